@@ -1,0 +1,3 @@
+//! The `clearings` program.
+
+fn main() {}

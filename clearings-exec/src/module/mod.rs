@@ -1,0 +1,1 @@
+//! The `clearings` module, as a routine imports it.

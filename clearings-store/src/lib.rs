@@ -1,0 +1,1 @@
+//! What Clearings keeps on disk: the SQLite library and routine folders

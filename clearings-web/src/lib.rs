@@ -1,0 +1,1 @@
+//! The private browser workbench of Clearings
