@@ -1,3 +1,16 @@
 //! Mends what stock Boa gets wrong or does too slowly, through its public API.
 //!
 //! Each repair stands beside a test that shows the stock fault, so it can go when Boa mends it.
+
+mod method;
+#[cfg(test)]
+pub(crate) mod testing;
+
+use boa_engine::Context;
+
+pub(crate) use self::method::{own_value, replace};
+
+/// Replaces the faulty built-ins of a new context. Call it before any JavaScript runs there.
+pub(crate) fn install(context: &mut Context) {
+    let _ = context;
+}
