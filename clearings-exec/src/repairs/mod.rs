@@ -2,7 +2,10 @@
 //!
 //! Each repair stands beside a test that shows the stock fault, so it can go when Boa mends it.
 
+pub(crate) mod json;
 mod method;
+pub(crate) mod regexp;
+pub(crate) mod string;
 #[cfg(test)]
 pub(crate) mod testing;
 
@@ -12,5 +15,7 @@ pub(crate) use self::method::{own_value, replace};
 
 /// Replaces the faulty built-ins of a new context. Call it before any JavaScript runs there.
 pub(crate) fn install(context: &mut Context) {
-    let _ = context;
+    string::install(context);
+    regexp::install(context);
+    json::install(context);
 }
