@@ -9,6 +9,7 @@ use boa_engine::{Context, JsValue};
 
 use super::error::{Error, Result};
 use super::native;
+use crate::repairs::regexp::{Matcher, matcher_of};
 
 /// The receiver and the arguments of one function call.
 #[derive(Clone, Copy)]
@@ -73,6 +74,11 @@ impl Argument {
     pub(super) fn count(&self) -> Result<u32> {
         let count = self.value.as_i32().and_then(|count| u32::try_from(count).ok());
         count.ok_or_else(|| self.expected("a whole number"))
+    }
+
+    /// The compiled pattern of a `RegExp`.
+    pub(super) fn regex(&self, context: &mut Context) -> Result<Rc<Matcher>> {
+        matcher_of(&self.value, context)?.ok_or_else(|| self.expected("a regex"))
     }
 
     /// The items of an array, or else the argument alone.

@@ -5,15 +5,24 @@ use encoding_rs::Encoding;
 
 use super::arguments::{Argument, Arguments};
 use super::call::Call;
+use super::diff::diff;
 use super::error::Result;
+use super::grep::grep;
 use super::handoff::handoff;
 use super::native::{self, Body, key};
 use super::source::{self, Kind};
 use super::stored::{Place, Stored};
 use crate::protocol::{Origin, Query};
 
-const FUNCTIONS: &[(&str, Body)] =
-    &[("file", file), ("glob", glob), ("handoff", handoff), ("piped", piped), ("source", source)];
+const FUNCTIONS: &[(&str, Body)] = &[
+    ("diff", diff),
+    ("file", file),
+    ("glob", glob),
+    ("grep", grep),
+    ("handoff", handoff),
+    ("piped", piped),
+    ("source", source),
+];
 
 const GIT: &[(&str, Body)] = &[("file", git_file)];
 

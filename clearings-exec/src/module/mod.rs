@@ -5,14 +5,20 @@
 mod arguments;
 mod call;
 mod console;
+mod diff;
+mod documents;
 mod error;
 mod exports;
+mod grep;
 mod handoff;
 mod lines;
 mod native;
+mod rows;
 mod source;
 mod stored;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::rc::Rc;
@@ -32,7 +38,7 @@ pub(crate) const EXPORTS: &[&str] =
 pub(crate) fn install(context: &mut Context) -> JsObject {
     console::install(context);
     source::install(context);
-    stream::install(context);
+    rows::install(&stream::install(context), context);
     exports::namespace(context)
 }
 

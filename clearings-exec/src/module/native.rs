@@ -7,11 +7,14 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsData, JsObject, JsString, JsValue, NativeFunction};
+use boa_engine::{Context, JsBigInt, JsData, JsObject, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Trace};
+use rustc_hash::FxHashMap;
 
 use super::arguments::Arguments;
 use super::error::Result;
+
+const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
 
 /// The body of a function of the module.
 pub(super) type Body = fn(Arguments<'_>, &mut Context) -> Result<JsValue>;
@@ -97,4 +100,37 @@ pub(super) fn key(name: &str) -> PropertyKey {
 
 pub(super) fn string(text: &str) -> JsValue {
     JsString::from(text).into()
+}
+
+/// A number, or a `BigInt` if a number could not hold it exactly.
+pub(super) fn whole(integer: i128) -> JsValue {
+    match i64::try_from(integer) {
+        Ok(safe) if integer.unsigned_abs() <= MAX_SAFE_INTEGER => safe.into(),
+        _ => JsBigInt::from(integer).into(),
+    }
+}
+
+/// The integer that `digits` spell, as [`whole`] gives it.
+pub(super) fn integer(digits: &str, radix: u32) -> Option<JsValue> {
+    let huge = || JsBigInt::from_string_radix(digits, radix).map(JsValue::from);
+    i128::from_str_radix(digits, radix).map(whole).ok().or_else(huge)
+}
+
+/// The names that a document repeats, each made once.
+#[derive(Default)]
+pub(super) struct Names(FxHashMap<String, JsString>);
+
+impl Names {
+    const CAPACITY: usize = 1024;
+
+    pub(super) fn get(&mut self, name: &str) -> JsString {
+        if let Some(known) = self.0.get(name) {
+            return known.clone();
+        }
+        let made = JsString::from(name);
+        if self.0.len() < Self::CAPACITY {
+            self.0.insert(name.to_owned(), made.clone());
+        }
+        made
+    }
 }

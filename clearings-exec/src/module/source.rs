@@ -12,13 +12,19 @@ use super::error::Result;
 use super::exports::ask;
 use super::native::{self, Body};
 use super::stored::Stored;
-use super::{stream, text};
+use super::{documents, rows, stream, text};
 use crate::protocol::Query;
 
 const READERS: &[(&str, Body)] = &[
     ("text", |arguments, _| Ok(native::string(&text::read(&stored(arguments)?)?))),
     ("lines", |arguments, context| Ok(stream::lines(stored(arguments)?, context))),
-    ("json", json),
+    ("json", documents::json),
+    ("yaml", documents::yaml),
+    ("toml", documents::toml),
+    ("xml", documents::xml),
+    ("csv", rows::csv),
+    ("jsonl", rows::jsonl),
+    ("match", rows::matches),
     ("sha256", sha256),
 ];
 
@@ -64,13 +70,6 @@ pub(super) fn new(stored: Rc<Stored>, kind: Kind, context: &Context) -> JsValue 
 /// The bytes behind the source that a method was called on.
 pub(super) fn stored(arguments: Arguments<'_>) -> Result<Rc<Stored>> {
     Ok(Rc::clone(&*arguments.this::<Rc<Stored>>()?))
-}
-
-fn json(arguments: Arguments<'_>, context: &mut Context) -> Result<JsValue> {
-    let stored = stored(arguments)?;
-    let value = serde_json::from_str(&text::read(&stored)?)
-        .map_err(|e| super::error::Error::at(&stored.name, e.line() as u64, e))?;
-    Ok(JsValue::from_json(&value, context)?)
 }
 
 fn sha256(arguments: Arguments<'_>, _: &mut Context) -> Result<JsValue> {

@@ -9,9 +9,9 @@ use boa_engine::{Context, JsObject, JsSymbol, JsValue};
 use super::arguments::Arguments;
 use super::error::{Error, Result};
 use super::lines::Lines;
-use super::native;
 use super::stored::Stored;
 use super::text::OnInvalid;
+use super::{native, rows};
 
 /// One pass over a stream.
 pub(super) trait Pass {
@@ -71,6 +71,9 @@ pub(super) fn lines(stored: Rc<Stored>, context: &Context) -> JsValue {
 }
 
 fn start(arguments: Arguments<'_>) -> Result<Box<dyn Pass>> {
+    if let Some(pass) = rows::start(arguments.this) {
+        return pass;
+    }
     Ok(Box::new(Lines::open(&arguments.this::<LinesOf>()?.0, OnInvalid::Replace)?))
 }
 
