@@ -1,9 +1,23 @@
 //! Compiles a routine's source and calls it on Boa. Runs only inside a worker.
 
+mod compile;
+mod linkage;
+mod output;
+mod positions;
+mod realm;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod thrown;
+
 use std::rc::Rc;
 
+use boa_engine::JsError;
 use clearings_core::{Failure, Program};
 
+pub(crate) use self::compile::compile;
+pub(crate) use self::realm::Realm;
 use crate::protocol::Host;
 
 /// The revision of the compiler and the repairs. Raising it has stored source compiled and checked
@@ -29,7 +43,20 @@ pub(crate) enum Returned {
     Handoff { reason: String, context: String },
 }
 
-// To be written:
-// pub(crate) fn compile(source: &str) -> Result<Program, Failure>;
-// pub(crate) struct Realm;
-// impl Realm { pub(crate) fn new() -> Self; pub(crate) fn call(&mut self, call: Call<'_>) -> Result<Returned, Failure>; }
+/// Why a call ended without a value.
+enum Stop {
+    Threw(JsError),
+    Failed(Failure),
+}
+
+impl From<JsError> for Stop {
+    fn from(error: JsError) -> Self {
+        Self::Threw(error)
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
