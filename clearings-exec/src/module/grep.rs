@@ -49,7 +49,7 @@ pub(super) fn grep(arguments: Arguments<'_>, context: &mut Context) -> Result<Js
 fn search(pattern: &Matcher, block: &str, mut number: u64, mut found: impl FnMut(u64, &str)) {
     let (mut from, mut counted) = (0, 0);
     while from < block.len()
-        && let Some(candidate) = Some(from)
+        && let Some(candidate) = pattern.next_candidate(block, from)
     {
         let before = &block.as_bytes()[from..candidate];
         let (line, next) =

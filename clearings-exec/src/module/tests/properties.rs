@@ -97,6 +97,34 @@ fn sums_agree_with_exact_and_with_plain_arithmetic() {
 }
 
 #[test]
+fn grep_and_match_agree_with_exec() {
+    let atom = r"(a|b|ab|k|A| |1|é|😀|\.|\\d|\\S|\\s|\[ab\]|\[\^a\])([*+?]\??|\{1,2\})?";
+    let term = format!(r"({atom}|\^|\$|\\b|\({atom}{atom}(\|{atom})?\)[*+?]?|\(\?=a\))");
+    let source = proptest::string::string_regex(&format!("{term}{{1,4}}")).unwrap();
+    check(
+        300,
+        (source, "i?u?", vec("[abkA1 ]{0,12}[é😀\u{212a}]?[ab]{0,2}", 20)),
+        |world, (source, flags, lines)| {
+            world.put("f", lines.join("\n"));
+            // The first use of a pattern is by backtracking, and the second by the quicker engines.
+            let script = format!(
+            "((re, lines) => [lines.map((line) => re.exec(line)?.groups.all.toWellFormed()).filter((m) => m !== undefined),
+                lines.filter((line) => re.test(line)), source('\\n'.repeat(1000)).match(re).count(),
+                [...f.match(re)].map((row) => row.all), grep(re, '*').map((hit) => hit.text)])
+                (new RegExp({}, '{flags}'), [...f.lines()])",
+            json!(format!("(?<all>{source})")),
+        );
+            let found = world.get(&script);
+            assert_eq!(found[1], found[4]);
+            // A match may end in half of a character, which `match` then takes whole.
+            if !found[0].to_string().contains('\u{fffd}') {
+                assert_eq!(found[0], found[3]);
+            }
+        },
+    );
+}
+
+#[test]
 fn hunks_turn_the_old_text_into_the_new() {
     check(200, ("([abc]\n){0,12}", "([abc]\n){0,12}"), |world, (old, new)| {
         let patched = format!(

@@ -9,6 +9,7 @@ use regex_automata::util::primitives::NonMaxUsize;
 use regex_automata::{Anchored, Input, MatchKind, meta};
 use regex_syntax::hir::{Capture, Class, ClassBytes, ClassBytesRange, Hir, Look, Repetition};
 
+use super::direct::Direct;
 use super::flags::Flags;
 use super::matcher::{Groups, Search, Want};
 use super::spelling::Spelling;
@@ -17,13 +18,15 @@ pub(super) struct Automaton {
     regex: meta::Regex,
     cache: meta::Cache,
     slots: Vec<Option<NonMaxUsize>>,
+    direct: Option<Direct>,
+    anchored: bool,
     /// Whether it uses `^` or `$` with the `m` flag. It sees no end of line in a `\r`.
     pub(super) has_line_anchors: bool,
 }
 
 impl Automaton {
     pub(super) fn new(pattern: &Disjunction<'_>, flags: Flags) -> Option<Self> {
-        let hir = Translation { flags, groups: 0 }.disjunction(pattern, Place::Once)?;
+        let hir = translate(pattern, flags)?;
         let properties = hir.properties();
         let anchored = properties.look_set_prefix().contains(Look::Start);
         // The automatic prefilters also search backwards from a suffix, which can be quadratic.
@@ -38,11 +41,24 @@ impl Automaton {
             cache: regex.create_cache(),
             slots: vec![None; 2 * (properties.explicit_captures_len() + 1)],
             has_line_anchors: properties.look_set().contains_anchor_line(),
+            direct: Direct::new(&hir),
+            anchored,
             regex,
         })
     }
 
     pub(super) fn find(&mut self, bytes: &[u8], search: Search, groups: &mut Groups) -> bool {
+        let pinned = search.sticky || self.anchored;
+        // Whether there is a match anywhere is what an automaton tells best.
+        if (pinned || !matches!(search.want, Want::Existence))
+            && let Some(direct) = &mut self.direct
+            && let Some(found) = direct.find(bytes, search.start, pinned)
+        {
+            if found && !matches!(search.want, Want::Existence) {
+                direct.groups(groups);
+            }
+            return found;
+        }
         let anchored = if search.sticky { Anchored::Yes } else { Anchored::No };
         let input = Input::new(bytes).range(search.start..).anchored(anchored);
         let slots = match search.want {
@@ -60,6 +76,11 @@ impl Automaton {
         }
         found
     }
+}
+
+/// The pattern over Latin-1 bytes, if it can be translated.
+pub(super) fn translate(pattern: &Disjunction<'_>, flags: Flags) -> Option<Hir> {
+    Translation { flags, groups: 0 }.disjunction(pattern, Place::Once)
 }
 
 /// How often a term is passed in one match.

@@ -11,9 +11,11 @@ use oxc::regular_expression::ast::{
 };
 use oxc::regular_expression::visit::{Visit, walk};
 use oxc::regular_expression::{LiteralParser, Options};
+use regex_automata::util::prefilter::Prefilter;
 
-use super::automaton::Automaton;
+use super::automaton::{Automaton, translate};
 use super::flags::Flags;
+use super::needle;
 use super::spelling::Spelling;
 use super::subject::Subject;
 
@@ -57,6 +59,7 @@ pub(crate) struct Matcher {
     roaming: OnceCell<regress::Regex>,
     pinned: OnceCell<regress::Regex>,
     automaton: OnceCell<Option<RefCell<Automaton>>>,
+    needle: OnceCell<Option<Prefilter>>,
     work: Cell<usize>,
 }
 
@@ -76,6 +79,7 @@ impl Matcher {
                 roaming: OnceCell::new(),
                 pinned: OnceCell::new(),
                 automaton: OnceCell::new(),
+                needle: OnceCell::new(),
                 work: Cell::new(0),
             };
             let pinned = matcher.anchored || flags.has(b'y');
@@ -94,6 +98,21 @@ impl Matcher {
     /// each group in `groups`. A range that would split a character takes in all of it.
     pub(crate) fn find_in(&self, line: &str, start: usize, groups: &mut Groups) -> bool {
         self.search_utf8(line, start, Want::Groups, groups)
+    }
+
+    /// A byte at or after `from` in the first of some UTF-8 `lines` that may match. The lines that
+    /// it passes over do not.
+    pub(crate) fn next_candidate(&self, lines: &str, from: usize) -> Option<usize> {
+        let needle = self.needle.get_or_init(|| {
+            self.reparse(|pattern| {
+                let hir = self.ascii.then(|| translate(&pattern.body, self.flags)).flatten();
+                let literal = || needle::from_characters(&pattern.body);
+                hir.and_then(|hir| needle::from_translation(&hir))
+                    .or_else(|| (!self.flags.has(b'i')).then(literal).flatten())
+            })
+        });
+        let Some(needle) = needle else { return Some(from) };
+        Some(needle.find(lines.as_bytes(), (from..lines.len()).into())?.start)
     }
 
     fn search_utf8(&self, line: &str, start: usize, want: Want, groups: &mut Groups) -> bool {

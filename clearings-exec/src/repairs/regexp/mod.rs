@@ -4,10 +4,12 @@
 //! anchored pattern that misses goes on to the end of the text.
 
 mod automaton;
+mod direct;
 mod flags;
 mod found;
 mod matcher;
 mod methods;
+mod needle;
 mod registry;
 mod spelling;
 mod subject;
