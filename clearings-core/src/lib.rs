@@ -1,9 +1,58 @@
 //! The rules and use cases of Clearings.
+//!
+//! A [`Library`] saves, runs and controls routines. It decides everything and touches nothing:
+//! storage, execution and time arrive through the [`Store`], [`Executor`] and [`Clock`] ports, and
+//! front ends only parse, call and render.
 
+mod builtin;
+mod contract;
+mod counts;
+mod digest;
+mod draft;
+mod error;
+mod evidence;
+mod example;
+mod grant;
+pub mod json;
+mod library;
+mod name;
+mod operation;
 mod outcome;
+mod ports;
 mod program;
+mod project;
 mod receipt;
+mod redact;
+mod routine;
+mod run;
+pub mod schema;
+mod secret;
+mod timestamp;
 
+pub use contract::{Capability, Contract, Examples, Limits, Terms};
+pub use counts::{Counts, Tally};
+pub use digest::Digest;
+pub use draft::{Draft, Language, RoutineFiles};
+pub use error::{Error, Refusal, StoreError};
+pub use evidence::{Evidence, ExampleResult};
+pub use example::{Example, Expected, FileFixture, Fixtures, HttpFixture, PipedFixture};
+pub use grant::{Grant, Grants, HttpGrant};
+pub use library::{
+    Call, Control, Controlled, ExampleView, History, Library, Listing, Origin, RoutineView, Save,
+    Saved,
+};
+pub use name::{ExampleName, RoutineName};
+pub use operation::{Action, Head, Operation};
 pub use outcome::{Failure, FailureCode, Outcome};
+pub use ports::{Cancel, Clock, Code, Execution, Executor, Job, LiveWorld, Piped, Store, World};
 pub use program::Program;
+pub use project::Project;
 pub use receipt::{Problem, ProblemKind, Receipt};
+pub use redact::Redactor;
+pub use routine::{Build, Catalogue, Change, Routine, RoutineId, Version};
+pub use run::{Actor, Capture, Purpose, RunDetail, RunRecord, RunResult, Subject};
+pub use secret::{holds_private_key, is_secret_path};
+pub use timestamp::Timestamp;
+
+/// The TypeScript declarations of the `clearings` module.
+pub const SDK: &str = include_str!("sdk.d.ts");

@@ -1,1 +1,14 @@
-//! What Clearings keeps on disk: the SQLite library and routine folders
+//! What Clearings keeps on disk: the SQLite library, routine folders and the project's place.
+//!
+//! This crate owns SQL, rows and migrations. It decides nothing about routines and runs no code.
+
+pub mod folder;
+mod home;
+mod project;
+mod sqlite;
+mod text;
+
+pub use home::default_home;
+pub use project::{find_project, open_project};
+pub use sqlite::{Retention, SqliteStore};
+pub use text::{read_text, read_text_from};

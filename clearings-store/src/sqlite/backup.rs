@@ -1,0 +1,180 @@
+//! The whole library as JSON Lines: a header, one line a row, and a line that marks the end.
+//!
+//! Rows are written and read by their tables' own columns, and an older backup is loaded into its
+//! own format and then migrated. So a migration needs no code here.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{BufRead, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use clearings_core::StoreError;
+use serde::Deserialize;
+use serde_json::json;
+use sqlx::{AssertSqlSafe, query};
+
+use super::db::{Db, column, damaged};
+use super::open::{FORMAT, keepsake, migrate, private_file};
+
+/// The longest line that a backup can hold.
+const MAX_LINE_BYTES: u64 = 1 << 30;
+
+/// Restoring a run counts it again, so only the counts of pruned runs are written.
+const PRUNED_COUNTS: &str = "(
+    SELECT routine, contract, project, day, purpose, status, sum(calls) AS calls FROM (
+        SELECT * FROM counts UNION ALL
+        SELECT routine, contract, project, at / 86400000, purpose, status, -1 FROM runs WHERE routine IS NOT NULL)
+    GROUP BY 1, 2, 3, 4, 5, 6 HAVING sum(calls) > 0)";
+
+#[derive(Deserialize)]
+struct Header {
+    clearings_backup: usize,
+    release: String,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    table: Option<String>,
+    end_of_rows: Option<u64>,
+}
+
+/// The tables that hold the user's data, with their columns. Builds are made again when needed, so
+/// restored source passes its examples here before it runs.
+fn tables(db: &mut Db) -> Result<Vec<(String, Vec<String>)>, StoreError> {
+    let statement = query(
+        "SELECT t.name, (SELECT json_group_array(name) FROM pragma_table_info(t.name))
+        FROM pragma_table_list t
+        WHERE t.schema = 'main' AND t.type = 'table' AND t.name NOT LIKE 'sqlite%'
+            AND t.name NOT IN ('builds', 'written_by')
+        ORDER BY t.name",
+    );
+    db.all(statement, |row| Ok((column(row, 0)?, super::db::json(row, 1)?)))
+}
+
+fn list(columns: &[String], each: impl Fn(&str) -> String) -> String {
+    columns.iter().map(|column| each(column)).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn write(db: &mut Db, to: &mut dyn Write) -> Result<(), StoreError> {
+    write_counted(db, to).map(drop)
+}
+
+fn write_counted(db: &mut Db, to: &mut dyn Write) -> Result<u64, StoreError> {
+    let mut to = BufWriter::new(to);
+    writeln!(to, "{}", json!({"clearings_backup": FORMAT, "release": env!("CARGO_PKG_VERSION")}))?;
+    let mut rows = 0;
+    for (table, columns) in tables(db)? {
+        let fields = list(&columns, |column| format!("'{column}', \"{column}\""));
+        let source = if table == "counts" { PRUNED_COUNTS } else { &table };
+        let select = format!("SELECT json_object('table', '{table}', {fields}) FROM {source}");
+        db.each(query(AssertSqlSafe(select)), |row| {
+            rows += 1;
+            Ok(writeln!(to, "{}", column::<&str>(&row, 0)?)?)
+        })?;
+    }
+    writeln!(to, "{}", json!({ "end_of_rows": rows }))?;
+    to.flush()?;
+    Ok(rows)
+}
+
+/// Fails if the library cannot be read whole.
+pub(super) fn check(db: &mut Db) -> Result<(), StoreError> {
+    match db.scalar::<String>(query("PRAGMA quick_check(1)"))? {
+        Some(verdict) if verdict != "ok" => Err(damaged(verdict)),
+        _ => Ok(()),
+    }
+}
+
+/// Reads the first line, and gives the backup's format.
+pub(super) fn read_header(from: &mut dyn BufRead) -> Result<usize, StoreError> {
+    let mut line = Vec::new();
+    from.take(4096).read_until(b'\n', &mut line)?;
+    match serde_json::from_slice(&line) {
+        Ok(Header { clearings_backup: format @ 1..=FORMAT, .. }) => Ok(format),
+        Ok(Header { clearings_backup: format @ 1.., release }) => {
+            Err(StoreError::Newer { found: format.try_into().unwrap_or(i64::MAX), release })
+        }
+        _ => Err(StoreError::BadBackup("its first line is not a backup's header.".to_owned())),
+    }
+}
+
+/// Replaces everything within the caller's transaction, after copying out what was there.
+pub(super) fn replace(
+    db: &mut Db,
+    home: &Path,
+    format: usize,
+    from: &mut dyn BufRead,
+) -> Result<Option<PathBuf>, StoreError> {
+    let copy = keepsake(home, "before-restore", "jsonl")?;
+    let mut file = private_file(&copy)?;
+    let replaced = write_counted(db, &mut file).and_then(|rows| {
+        file.sync_all()?;
+        load(db, format, from).map(|()| rows)
+    });
+    if matches!(replaced, Ok(1..)) {
+        return Ok(Some(copy));
+    }
+    fs::remove_file(&copy)?;
+    replaced.map(|_| None)
+}
+
+fn load(db: &mut Db, format: usize, from: &mut dyn BufRead) -> Result<(), StoreError> {
+    db.run(query("PRAGMA defer_foreign_keys = ON"))?;
+    // The latest first, so that no table outlives one that refers to it.
+    let existing = query(
+        "SELECT s.name FROM sqlite_schema s JOIN pragma_table_list t ON t.name = s.name
+        WHERE t.type IN ('table', 'virtual') AND s.name NOT LIKE 'sqlite%' ORDER BY s.rowid DESC",
+    );
+    for table in db.all(existing, |row| column::<String>(row, 0))? {
+        db.run(query(AssertSqlSafe(format!("DROP TABLE \"{table}\""))).persistent(false))?;
+    }
+    migrate(db, 0, format)?;
+    load_rows(db, from)?;
+    if db.scalar::<String>(query("PRAGMA foreign_key_check"))?.is_some() {
+        return Err(StoreError::BadBackup("some rows refer to rows that it lacks.".to_owned()));
+    }
+    migrate(db, format, FORMAT)
+}
+
+fn load_rows(db: &mut Db, from: &mut dyn BufRead) -> Result<(), StoreError> {
+    /// Rows go in many to a statement, because each statement crosses threads.
+    const BATCH_BYTES: usize = 1 << 20;
+
+    let inserts: HashMap<_, _> = (tables(db)?.into_iter())
+        .map(|(table, columns)| {
+            let values = list(&columns, |column| format!("value ->> '{column}'"));
+            let insert = format!("INSERT INTO \"{table}\" SELECT {values} FROM json_each(?)");
+            (table, insert)
+        })
+        .collect();
+    let (mut batch, mut batch_table, mut text) = (String::new(), None::<String>, String::new());
+    for rows in 0.. {
+        let bad = |cause: &dyn std::fmt::Display| {
+            StoreError::BadBackup(format!("by line {}, {cause}.", rows + 2))
+        };
+        text.clear();
+        if from.take(MAX_LINE_BYTES).read_line(&mut text).map_err(|error| bad(&error))? == 0 {
+            return Err(bad(&"it is cut short"));
+        }
+        let line: Line = serde_json::from_str(&text).map_err(|error| bad(&error))?;
+        if let Some(table) = batch_table
+            .take_if(|table| line.table.as_ref() != Some(table) || batch.len() > BATCH_BYTES)
+        {
+            let insert =
+                inserts.get(&table).ok_or_else(|| bad(&format!("there is no table `{table}`")))?;
+            let inserted =
+                db.run(query(AssertSqlSafe(insert.clone())).bind(format!("[{}]", &batch[1..])));
+            inserted.map_err(|error| bad(&error))?;
+            batch.clear();
+        }
+        match line {
+            Line { table: Some(table), .. } => {
+                batch_table = Some(table);
+                batch.extend([",", &text]);
+            }
+            Line { end_of_rows: Some(stated), .. } if stated == rows => break,
+            _ => return Err(bad(&"rows are missing")),
+        }
+    }
+    Ok(())
+}
