@@ -2,7 +2,7 @@
 //!
 //! Every method blocks until it is done and may be called from many threads at once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufRead, Write};
 use std::path::Path;
@@ -105,8 +105,20 @@ pub trait Executor: Send + Sync {
     /// Prepares TypeScript or JavaScript for running.
     fn compile(&self, source: &str) -> Result<Program, Failure>;
 
+    /// Has a real worker try what it must be unable to do.
+    fn isolation(&self) -> Result<Isolation, Failure>;
+
     /// Makes one call, of which nothing is visible to any other.
     fn run(&self, job: &Job<'_>) -> Execution;
+}
+
+/// What a worker found when it tried its confinement.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Isolation {
+    /// Whether the kernel adds Landlock to the seccomp filter.
+    pub landlock: bool,
+    /// Each thing that it tried, and whether that was refused.
+    pub refused: BTreeMap<String, bool>,
 }
 
 /// Time and identity.

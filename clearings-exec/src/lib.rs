@@ -1,6 +1,22 @@
-//! The confined Boa worker of Clearings and the host that serves it.
+//! What runs elsewhere: the confined Boa worker, and the host that serves it.
+//!
+//! [`Workers`] implements core's `Executor`. Engine values never leave this crate, and routine code
+//! never runs in the calling process. Whether an outcome fits its contract is for core to decide.
 
+#[cfg(not(target_os = "linux"))]
+compile_error!("Clearings can confine routines only on Linux, and never runs them unconfined.");
+
+mod clock;
+mod deadline;
 mod engine;
+mod host;
+mod linux;
 mod module;
 mod protocol;
 mod repairs;
+mod wire;
+mod worker;
+
+pub use clock::SystemClock;
+pub use host::Workers;
+pub use worker::start::worker_main;

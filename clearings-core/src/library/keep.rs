@@ -3,7 +3,7 @@
 use std::io::{BufRead, Write};
 
 use super::Library;
-use crate::{Error, Grant, Grants, Project, StoreError};
+use crate::{Error, Failure, Grant, Grants, Isolation, Project, StoreError};
 
 impl Library {
     /// A project's grants.
@@ -57,6 +57,11 @@ impl Library {
             ));
         }
         Ok(self.store.relink(former, &project.id)?)
+    }
+
+    /// Has a real worker try what it must be unable to do.
+    pub fn isolation(&self) -> Result<Isolation, Failure> {
+        self.executor.isolation()
     }
 
     /// Writes the whole library, with its runs.

@@ -1,0 +1,181 @@
+//! One call's reads: each is checked against the contract, served by a world and accounted for.
+//! Examples and real calls differ only in the world.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use clearings_core::json::abridge;
+use clearings_core::{
+    Capability, Execution, Failure, FailureCode, Job, Outcome, Problem, ProblemKind,
+};
+use serde_json::{Value, json};
+
+use super::capture::Recorder;
+use super::world::{self, Matches, Patterns, World};
+use crate::deadline::Deadline;
+use crate::protocol::{Note, Opened, Origin, Query};
+
+const MAX_CONSOLE_LINES: usize = 1000;
+const MAX_CONSOLE_BYTES: usize = 128 << 10;
+const MAX_SAMPLES: usize = 5;
+
+pub(super) struct Reads<'a> {
+    job: &'a Job<'a>,
+    world: Box<dyn World + 'a>,
+    recorder: Option<Recorder>,
+    opened: HashSet<Origin>,
+    console_bytes: usize,
+    /// All but the outcome, which [`Reads::finish`] sets.
+    pub(super) execution: Execution,
+}
+
+impl<'a> Reads<'a> {
+    pub(super) fn new(job: &'a Job<'a>, home: &'a Path, deadline: Deadline<'a>) -> Self {
+        let capture = matches!(job.world, clearings_core::World::Live(live) if live.capture);
+        Self {
+            job,
+            world: world::of(job, home, deadline),
+            recorder: capture.then(|| Recorder::new(job.now)),
+            opened: HashSet::new(),
+            console_bytes: 0,
+            execution: Execution::of(Outcome::Completed { output: Value::Null }),
+        }
+    }
+
+    pub(super) fn open(&mut self, origin: &Origin) -> Result<Opened, Failure> {
+        self.try_open(origin).inspect_err(|failure| self.note_failure(&label(origin), failure))
+    }
+
+    fn try_open(&mut self, origin: &Origin) -> Result<Opened, Failure> {
+        let (origin, opened) = match origin {
+            Origin::File { path } => {
+                let path = self.path(path)?;
+                let opened = self.world.file(&path)?;
+                (Origin::File { path }, opened)
+            }
+            Origin::Piped => {
+                self.require(&Capability::Piped)?;
+                (Origin::Piped, self.world.piped()?.ok_or_else(nothing_piped)?)
+            }
+            Origin::Git { .. } | Origin::Http { .. } => {
+                return Err(Failure::new(FailureCode::Denied, "This host serves files and piped text."));
+            }
+        };
+        let opened = match &mut self.recorder {
+            Some(recorder) => recorder.keep(&origin, opened)?,
+            None => opened,
+        };
+        if !self.opened.contains(&origin) {
+            self.execution.receipt.note_read(&label(&origin), opened.size);
+            self.opened.insert(origin);
+        }
+        Ok(opened)
+    }
+
+    pub(super) fn query(&mut self, query: &Query) -> Result<Value, Failure> {
+        let (subject, answer) = match query {
+            Query::Exists { path } => (path.clone(), self.stat(path).map(|stat| stat.is_some().into())),
+            Query::Stat { path } => (path.clone(), self.stat(path).and_then(|stat| stat.ok_or_else(|| world::missing(path)))),
+            Query::Glob { patterns, skip_ignored } => (patterns.join(", "), self.glob(patterns, *skip_ignored)),
+        };
+        answer.inspect_err(|failure| self.note_failure(&subject, failure))
+    }
+
+    fn stat(&mut self, path: &str) -> Result<Option<Value>, Failure> {
+        let path = self.path(path)?;
+        let Some(stat) = self.world.stat(&path)? else { return Ok(None) };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.saw(&path, stat.is_folder);
+        }
+        let kind = if stat.is_folder { "directory" } else { "file" };
+        Ok(Some(json!({"kind": kind, "size": stat.size, "modifiedMs": stat.modified_ms})))
+    }
+
+    fn glob(&mut self, patterns: &[String], skip_ignored: bool) -> Result<Value, Failure> {
+        let name = abridge(&patterns.join(", "), 200);
+        let patterns = patterns.iter().map(|pattern| self.path(pattern)).collect::<Result<Vec<_>, _>>()?;
+        let Matches { mut paths, mut left_out } = self.world.glob(&Patterns::new(&patterns)?, skip_ignored)?;
+        for list in [&mut paths, &mut left_out] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        let receipt = &mut self.execution.receipt;
+        if !left_out.is_empty() {
+            let message = format!("{} left out: secrets, links that lead elsewhere or special files.", left_out.len());
+            let count = Some(left_out.len() as u64);
+            left_out.truncate(MAX_SAMPLES);
+            receipt.note_problem(Problem { count, samples: left_out, ..Problem::new(ProblemKind::LeftOut, &name, message) });
+        }
+        if paths.is_empty() {
+            receipt.note_problem(Problem::new(ProblemKind::EmptyGlob, name, "No file matches."));
+        }
+        if let Some(recorder) = &mut self.recorder {
+            paths.iter().for_each(|path| recorder.saw(path, false));
+        }
+        Ok(paths.into())
+    }
+
+    /// Takes in what only the worker saw, within bounds that a worker cannot be trusted to keep.
+    pub(super) fn note(&mut self, note: Note) {
+        match note {
+            Note::Console(line) => {
+                self.console_bytes += line.len();
+                if self.execution.console.len() < MAX_CONSOLE_LINES && self.console_bytes <= MAX_CONSOLE_BYTES {
+                    self.execution.console.push(line);
+                }
+            }
+            Note::Problem(Problem { kind: ProblemKind::ReadFailed, path, message, .. }) => {
+                self.note_failure(&path, &Failure::new(FailureCode::ReadFailed, message));
+            }
+            Note::Problem(problem) => self.execution.receipt.note_problem(Problem {
+                path: abridge(&problem.path, 500),
+                message: abridge(&problem.message, 500),
+                samples: problem.samples.iter().take(MAX_SAMPLES).map(|it| abridge(it, 200)).collect(),
+                ..problem
+            }),
+        }
+    }
+
+    pub(super) fn finish(mut self, outcome: Outcome) -> Execution {
+        let failed_read = self.execution.failed_read.as_ref();
+        let capture = self.recorder.map(|recorder| recorder.finish(self.world.as_mut(), failed_read));
+        Execution { outcome, capture, read_secret: self.world.read_secret(), ..self.execution }
+    }
+
+    /// The one spelling of a path or pattern that the routine may ask about.
+    fn path(&self, path: &str) -> Result<String, Failure> {
+        self.require(&Capability::Files)?;
+        world::normalise(path, self.world.root())
+    }
+
+    fn require(&self, capability: &Capability) -> Result<(), Failure> {
+        if self.job.capabilities.contains(capability) {
+            return Ok(());
+        }
+        Err(Failure::new(FailureCode::Denied, format!("The contract does not ask for `{capability}`."))
+            .with_hint(format!("Add \"{capability}\" to its `capabilities`.")))
+    }
+
+    fn note_failure(&mut self, path: &str, failure: &Failure) {
+        let kind = if failure.code == FailureCode::Denied { ProblemKind::Denied } else { ProblemKind::ReadFailed };
+        let message = abridge(&failure.message, 500);
+        self.execution.receipt.note_problem(Problem::new(kind, abridge(path, 500), &message));
+        self.execution.failed_read.get_or_insert_with(|| Failure { message, ..failure.clone() });
+    }
+}
+
+/// How a receipt names a source.
+fn label(origin: &Origin) -> String {
+    match origin {
+        Origin::File { path } => path.clone(),
+        Origin::Piped => "(piped)".to_owned(),
+        Origin::Git { rev, path } => format!("{rev}:{path}"),
+        Origin::Http { name, .. } => format!("http:{name}"),
+    }
+}
+
+fn nothing_piped() -> Failure {
+    Failure::new(FailureCode::ReadFailed, "The routine reads piped text, and nothing was piped.").with_hint(
+        "In a shell: `clearings run NAME -- COMMAND`, or `COMMAND | clearings run NAME --stdin`. An example gives `piped`.",
+    )
+}

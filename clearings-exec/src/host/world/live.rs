@@ -1,0 +1,106 @@
+//! The real machine, as far as a project's grants reach.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::Path;
+
+use clearings_core::{Failure, LiveWorld, Piped, holds_private_key};
+
+use super::access::{Access, Clearance, denied};
+use super::{Matches, Patterns, Stat, World, missing, unreadable, walk};
+use crate::deadline::Deadline;
+use crate::linux::{self, Pinned};
+use crate::protocol::Opened;
+
+pub(super) struct Live<'a> {
+    pub(super) access: Access<'a>,
+    pub(super) deadline: Deadline<'a>,
+    piped: Option<&'a Piped>,
+    read_secret: bool,
+}
+
+impl<'a> Live<'a> {
+    pub(super) fn new(world: LiveWorld<'a>, home: &'a Path, deadline: Deadline<'a>) -> Self {
+        Self { access: Access::new(world.root, world.grants, home), deadline, piped: world.piped, read_secret: false }
+    }
+
+    /// The file or folder at a path, if there is one and it may be read.
+    pub(super) fn reach(&self, path: &str) -> Result<Option<(Pinned, Clearance)>, Failure> {
+        let absolute = self.access.root.join(path);
+        let pinned = match Pinned::new(&absolute) {
+            Ok(pinned) => pinned,
+            Err(error) => {
+                // What is missing outside the grants is as little a routine's business as what is there.
+                let nearest = absolute.ancestors().skip(1).find_map(|folder| {
+                    Some(fs::canonicalize(folder).ok()?.join(absolute.strip_prefix(folder).ok()?))
+                });
+                self.access.check_place(path, nearest.as_deref().unwrap_or(&absolute))?;
+                return match error.kind() {
+                    ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(None),
+                    _ => Err(unreadable(path, &error)),
+                };
+            }
+        };
+        let clearance = if pinned.metadata.is_dir() {
+            // Its name says nothing: `.env` is also what people call a virtual environment.
+            self.access.check_place(path, &pinned.real_path).map(|()| Clearance::Ordinary)?
+        } else {
+            self.access.judge(path, &pinned.real_path)?
+        };
+        if !pinned.metadata.is_file() && !pinned.metadata.is_dir() {
+            return Err(denied(path, "it is a pipe, a socket or a device"));
+        }
+        Ok(Some((pinned, clearance)))
+    }
+}
+
+impl World for Live<'_> {
+    fn root(&self) -> Option<&Path> {
+        Some(self.access.root)
+    }
+
+    fn file(&mut self, path: &str) -> Result<Opened, Failure> {
+        let (pinned, mut clearance) = self.reach(path)?.ok_or_else(|| missing(path))?;
+        if pinned.metadata.is_dir() {
+            return Err(unreadable(path, &"it is a folder"));
+        }
+        clearance = clearance.max(self.access.judge_links(path, &pinned.metadata, &self.deadline)?);
+        let file = pinned.open().map_err(|error| unreadable(path, &error))?;
+        let mut start = [0; 512];
+        let length = file.read_at(&mut start, 0).map_err(|error| unreadable(path, &error))?;
+        if clearance == Clearance::Ordinary && holds_private_key(&start[..length]) {
+            clearance = self.access.lift(path, &self.access.name(&pinned.real_path))?;
+        }
+        self.read_secret |= clearance == Clearance::Lifted;
+        Ok(Opened { file, size: pinned.metadata.len(), exit_code: None })
+    }
+
+    fn stat(&mut self, path: &str) -> Result<Option<Stat>, Failure> {
+        Ok(self.reach(path)?.map(|(Pinned { metadata, .. }, _)| Stat {
+            is_folder: metadata.is_dir(),
+            size: if metadata.is_dir() { 0 } else { metadata.len() },
+            modified_ms: metadata.mtime().saturating_mul(1000) + metadata.mtime_nsec() / 1_000_000,
+        }))
+    }
+
+    fn glob(&mut self, patterns: &Patterns, skip_ignored: bool) -> Result<Matches, Failure> {
+        let mut matches = Matches::default();
+        for search in &patterns.searches {
+            walk::search(self, search, patterns, skip_ignored, &mut matches)?;
+        }
+        Ok(matches)
+    }
+
+    fn piped(&mut self) -> Result<Option<Opened>, Failure> {
+        let open = |piped: &Piped| {
+            let (file, size) = (linux::read_only(&piped.file)?, piped.file.metadata()?.len());
+            Ok(Opened { file, size, exit_code: piped.exit_code })
+        };
+        self.piped.map(open).transpose().map_err(|error: std::io::Error| unreadable("(piped)", &error))
+    }
+
+    fn read_secret(&self) -> bool {
+        self.read_secret
+    }
+}
