@@ -14,6 +14,7 @@ use oxc::transformer::{TransformOptions, Transformer};
 
 use super::linkage::{self, MODULE};
 use super::positions::{self, Lines};
+use crate::repairs::rewrites::{self, HELPERS};
 
 /// Names that mean a type, unless the source declares them.
 const TYPE_NAMES: [&str; 8] =
@@ -21,7 +22,7 @@ const TYPE_NAMES: [&str; 8] =
 
 /// Compiles a routine, or says what is wrong with it and on which line.
 ///
-/// The code is one function expression. It takes the `clearings` module, runs the source's top
+/// The code is one function expression. It takes the `clearings` module and the rewrites' helpers, runs the source's top
 /// level, and returns the default export.
 pub(crate) fn compile(source: &str) -> Result<Program, Failure> {
     let source = source.strip_prefix('\u{feff}').unwrap_or(source);
@@ -38,6 +39,12 @@ pub(crate) fn compile(source: &str) -> Result<Program, Failure> {
     }
     let linkage = linkage::unlink(&allocator, &mut program, &scoping, &lines)?;
 
+    let mut scoping = SemanticBuilder::new().build(&program).semantic.into_scoping();
+    let warnings = rewrites::apply(&allocator, &mut program, &mut scoping)
+        .iter()
+        .map(|warning| format!("line {}: {}", lines.line(warning.span.start), warning.advice))
+        .collect();
+
     program.hashbang = None;
     program.directives.clear();
     let printed = Codegen::new()
@@ -48,19 +55,20 @@ pub(crate) fn compile(source: &str) -> Result<Program, Failure> {
             source_map_path: Some(PathBuf::new()),
             ..CodegenOptions::default()
         })
+        .with_scoping(Some(scoping))
         .build(&program);
 
     // The header takes exactly one line, which `positions` relies on.
     let kind = if awaits { "async function" } else { "function" };
     let code = format!(
-        "({kind}({MODULE}){{{}\n{}return {}}})",
+        "({kind}({MODULE},{HELPERS}){{{}\n{}return {}}})",
         linkage.bindings, printed.code, linkage.main
     );
     let tokens = printed.map.iter().flat_map(|map| map.get_tokens());
     let positions = positions::encode(tokens.map(|token| {
         (token.get_dst_line() + 2, token.get_dst_col() + 1, token.get_src_line() + 1)
     }));
-    Ok(Program { code, positions, imports: linkage.imports, warnings: Vec::new() })
+    Ok(Program { code, positions, imports: linkage.imports, warnings })
 }
 
 /// Reads the source as JavaScript if it can be, since TypeScript takes `f(a < b, c > (d))` for a

@@ -14,9 +14,8 @@ use oxc::span::{GetSpan, SPAN};
 
 use super::positions::Lines;
 use crate::module::EXPORTS;
+use crate::repairs::rewrites::HELPERS;
 
-/// How the names that the compiler adds begin. A source may not use such a name.
-pub(crate) const RESERVED: &str = "$$_";
 /// The parameter that holds the `clearings` module.
 pub(super) const MODULE: &str = "$$_module";
 const MAIN: &str = "$$_main";
@@ -51,7 +50,7 @@ impl Checker<'_> {
     }
 
     fn check_name(&mut self, span: Span, name: &str) {
-        if name.starts_with(RESERVED) {
+        if name.starts_with(HELPERS) {
             self.refuse(span, &format!("The name `{name}` is reserved"), "Rename it.");
         }
     }

@@ -1,10 +1,12 @@
 //! Compiles a routine's source and calls it on Boa. Runs only inside a worker.
 
 mod compile;
+mod culprit;
 mod linkage;
 mod output;
 mod positions;
 mod realm;
+mod stack;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]

@@ -13,7 +13,7 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, 
 use clearings_core::{Failure, FailureCode};
 use indexmap::IndexSet;
 
-use super::{Call, Returned, Stop, output, thrown};
+use super::{Call, Returned, Stop, output, stack, thrown};
 use crate::{module, repairs};
 
 /// How deep calls may nest: a little more than Node manages.
@@ -23,7 +23,8 @@ pub(super) const CALL_DEPTH: usize = 16_000;
 pub(crate) struct Realm {
     context: Context,
     surroundings: Rc<Surroundings>,
-    module: JsObject,
+    /// What compiled code takes: the `clearings` module and the rewrites' helpers.
+    arguments: [JsValue; 2],
 }
 
 impl Realm {
@@ -48,13 +49,16 @@ impl Realm {
         limits.set_backtrace_limit(10);
 
         repairs::install(&mut context);
-        let module = module::install(&mut context);
-        Self { context, surroundings, module }
+        stack::install(&mut context);
+        let arguments =
+ [module::install(&mut context).into(), repairs::rewrites::helpers(&mut context).into()];
+        Self { context, surroundings, arguments }
     }
 
     /// Runs a routine to its end.
     pub(crate) fn call(&mut self, call: Call<'_>) -> Result<Returned, Failure> {
         self.surroundings.now_ms.set(call.now_ms);
+        stack::bind(&mut self.context, call.program);
         module::bind(&mut self.context, Rc::clone(&call.host));
         let returned = self.run(&call).map_err(|stop| match stop {
             Stop::Failed(failure) => failure,
@@ -70,7 +74,7 @@ impl Realm {
         })?;
         let input = JsValue::from_json(&input, &mut self.context)?;
         let top_level = self.context.eval(Source::from_bytes(&call.program.code))?;
-        let main = self.call_and_settle(&top_level, &[self.module.clone().into()])?;
+        let main = self.call_and_settle(&top_level, &self.arguments.clone())?;
         let value = self.call_and_settle(&main, &[input])?;
 
         let mut write = |value: &JsValue, root| {

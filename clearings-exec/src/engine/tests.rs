@@ -169,3 +169,50 @@ fn code_cannot_be_made_at_run_time() {
         assert!(value(route).contains("`eval` and `Function` are not available"), "{route}");
     }
 }
+
+#[test]
+fn engine_error_names_its_culprit_and_line() {
+    for (statement, message) in [
+        ("o.list.flatten();", "o.list.flatten is not a function"),
+        ("const n = o.list.map(String).sum();", "o.list.map(...).sum is not a function"),
+        ("new o.list();", "o.list is not a constructor"),
+        ("o.none.push(1);", "o.none is undefined or null in o.none.push"),
+        ("return o.none.id;", "o.none is undefined or null in o.none.id"),
+        ("o.none[0] = 1;", "o.none is undefined or null in o.none[0]"),
+        ("o.none.n++;", "o.none is undefined or null in o.none.n"),
+        ("o?.none.id;", "undefined or null in o.none.id"),
+        ("Object.keys(o.none);", "Object.keys was given undefined or null"),
+        ("const { id } = o.none;", "o.none is undefined or null"),
+        ("for (const x of o) {}", "o is not iterable"),
+        ("return [...o];", "not iterable"),
+        ("return totl;", "totl is not defined"),
+        ("return o.list[0] * 2n;", "BigInt"),
+        ("throw new Mine();", "Error: mine"),
+    ] {
+        let source = format!(
+            "class Mine extends Error {{ constructor() {{ super('mine') }} }}
+            export default function () {{
+                const o = {{ list: [1], text: '😀' }};
+                for (const once of [1]) {{
+                    {statement}
+                }}
+            }}"
+        );
+        fails(&source, FailureCode::Exception, &[message, "(line 5)"]);
+    }
+}
+
+#[test]
+fn name_from_node_gets_a_hint() {
+    for name in ["require", "fs", "process", "fetch", "file"] {
+        let failure = fails(&format!("export default () => {name}"), FailureCode::Exception, &[name]);
+        assert!(failure.hint.unwrap().contains("\"clearings\""));
+    }
+}
+
+#[test]
+fn stack_has_the_message_and_the_authors_lines() {
+    let source = "\nconst make = () => new Error('boom');\n\nexport default () => make().stack";
+    let stack = r#""Error: boom\n    at make (line 2)\n    at <anonymous> (line 4)""#;
+    assert_eq!(output(source, "null"), stack);
+}

@@ -4,6 +4,7 @@
 
 pub(crate) mod json;
 mod method;
+pub(crate) mod rewrites;
 pub(crate) mod regexp;
 pub(crate) mod string;
 #[cfg(test)]

@@ -1,0 +1,405 @@
+//! Makes repeated appends to a string linear. Boa copies the whole string at each one.
+//!
+//! A variable that text is appended to may hold a [rope](super::rope), and each read of it gets the
+//! string back. So may the accumulator of a `reduce`, and a property.
+
+use std::borrow::Cow;
+use std::mem;
+
+use oxc::allocator::TakeIn;
+use oxc::ast::AstKind;
+use oxc::ast::ast::*;
+use oxc::ast_visit::{Visit, VisitMut, walk_mut};
+use oxc::semantic::SymbolId;
+use oxc::span::{GetSpan, SPAN};
+use rustc_hash::FxHashSet;
+
+use super::Warning;
+use super::caches::REFLECTION;
+use super::kinds::{Facts, Kind};
+use super::rope::SHORTEST;
+use super::template::Templates;
+
+const ADVICE: &str = "This append copies the whole string each time, which is slow once it is \
+    long. Push the pieces onto an array, and `join(\"\")` it at the end.";
+
+pub(super) fn rewrite<'a>(program: &mut Program<'a>, facts: &Facts<'a, '_>, js: &Templates<'a>) -> Vec<Warning> {
+    let mut survey = Survey { facts, depths: Vec::new(), found: Found::default() };
+    survey.visit_program(program);
+    let Found { appended, counted, textual, textual_properties, own_keys } = survey.found;
+    let mut pass = Appends {
+        facts,
+        js,
+        ropes: &(&appended & &textual) - &counted,
+        counted,
+        textual_properties,
+        own_keys,
+        // These could tell an accessor from the plain property that it replaces.
+        reflects: facts.mentions(REFLECTION)
+            || facts.mentions("freeze seal getOwnPropertyDescriptor getOwnPropertyDescriptors"),
+        accumulator: None,
+        in_loop: false,
+        warnings: Vec::new(),
+    };
+    pass.visit_program(program);
+    pass.warnings
+}
+
+/// What an expression appends to: the `s` of `s + a + b`, `s.concat(a)` or `` `${s}a` ``.
+fn stem<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Expression<'a>> {
+    let left = match expression {
+        Expression::BinaryExpression(it) if it.operator == BinaryOperator::Addition => &it.left,
+        Expression::TemplateLiteral(it) if it.quasis[0].value.raw.is_empty() => return it.expressions.first(),
+        Expression::CallExpression(call) => match (&call.callee, call.arguments.as_slice()) {
+            (Expression::StaticMemberExpression(it), [piece]) if it.property.name == "concat" && !piece.is_spread() => &it.object,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    stem(left).or(Some(left))
+}
+
+fn variable(expression: &Expression<'_>, facts: &Facts<'_, '_>) -> Option<SymbolId> {
+    let Expression::Identifier(name) = expression else { return None };
+    facts.symbol(name)
+}
+
+#[derive(Default)]
+struct Found<'a> {
+    /// Variables that are appended to in a loop, or from another function.
+    appended: FxHashSet<SymbolId>,
+    /// Variables under `++` or `--`, a read that cannot be rewritten.
+    counted: FxHashSet<SymbolId>,
+    /// Variables that are given text somewhere.
+    textual: FxHashSet<SymbolId>,
+    textual_properties: FxHashSet<&'a str>,
+    own_keys: FxHashSet<&'a str>,
+}
+
+struct Survey<'a, 't> {
+    facts: &'t Facts<'a, 't>,
+    /// The loops and functions around this point.
+    depths: Vec<Span>,
+    found: Found<'a>,
+}
+
+impl<'a> Survey<'a, '_> {
+    fn is_text(&self, value: Option<&Expression<'a>>) -> bool {
+        value.is_some_and(|value| self.facts.kind(value) == Kind::String)
+    }
+
+    fn property(&mut self, key: &PropertyKey<'a>, value: Option<&Expression<'a>>) {
+        let name = key.name().filter(|_| key.is_identifier());
+        if let Some(Cow::Borrowed(name)) = name {
+            self.define(name, self.is_text(value));
+        }
+    }
+
+    fn define(&mut self, property: &'a str, is_text: bool) {
+        self.found.own_keys.insert(property);
+        if is_text {
+            self.found.textual_properties.insert(property);
+        }
+    }
+
+    fn assignment(&mut self, assignment: &AssignmentExpression<'a>) {
+        let is_text = self.is_text(Some(&assignment.right));
+        if let Some(member) = assignment.left.as_member_expression() {
+            self.define(member.static_property_name().unwrap_or_default(), is_text);
+        }
+        let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left else { return };
+        let Some(symbol) = self.facts.symbol(name) else { return };
+        if is_text {
+            self.found.textual.insert(symbol);
+        }
+        let appends = assignment.operator == AssignmentOperator::Addition
+            || stem(&assignment.right).and_then(|stem| variable(stem, self.facts)) == Some(symbol);
+        let declared = self.facts.scoping.symbol_span(symbol);
+        if appends && self.depths.last().is_some_and(|around| !around.contains_inclusive(declared)) {
+            self.found.appended.insert(symbol);
+        }
+    }
+}
+
+/// The part of a loop or a function that runs many times.
+fn repeated(node: AstKind<'_>) -> Option<Span> {
+    match node {
+        AstKind::ForStatement(it) => Some(it.body.span()),
+        _ => (node.is_iteration_statement() || node.is_function_like()).then(|| node.span()),
+    }
+}
+
+impl<'a> Visit<'a> for Survey<'a, '_> {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        self.depths.extend(repeated(node));
+        match node {
+            AstKind::AssignmentExpression(it) => self.assignment(it),
+            AstKind::ObjectProperty(it) => self.property(&it.key, Some(&it.value)),
+            AstKind::MethodDefinition(it) => self.property(&it.key, None),
+            AstKind::PropertyDefinition(it) => self.property(&it.key, it.value.as_ref()),
+            AstKind::UpdateExpression(it) => {
+                if let SimpleAssignmentTarget::AssignmentTargetIdentifier(name) = &it.argument {
+                    self.found.counted.extend(self.facts.symbol(name));
+                }
+            }
+            AstKind::VariableDeclarator(it) if self.is_text(it.init.as_ref()) => {
+                self.found.textual.extend(it.id.get_binding_identifier().and_then(|it| it.symbol_id.get()));
+            }
+            _ => {}
+        }
+    }
+
+    fn leave_node(&mut self, node: AstKind<'a>) {
+        if repeated(node).is_some() {
+            self.depths.pop();
+        }
+    }
+}
+
+struct Appends<'a, 't> {
+    facts: &'t Facts<'a, 't>,
+    js: &'t Templates<'a>,
+    /// The variables that may hold a rope.
+    ropes: FxHashSet<SymbolId>,
+    counted: FxHashSet<SymbolId>,
+    /// The properties that are given text somewhere. A computed one has an empty name.
+    textual_properties: FxHashSet<&'a str>,
+    /// The keys that the program defines: a method of such a name may not be the built-in one.
+    own_keys: FxHashSet<&'a str>,
+    reflects: bool,
+    /// The accumulator, within the callback of a `reduce` that may return a rope.
+    accumulator: Option<SymbolId>,
+    in_loop: bool,
+    warnings: Vec<Warning>,
+}
+
+impl<'a> Appends<'a, '_> {
+    fn is_rope(&self, expression: &Expression<'a>) -> bool {
+        variable(expression, self.facts).is_some_and(|symbol| self.ropes.contains(&symbol))
+    }
+
+    /// Visits an expression whose value may be a rope.
+    fn visit_growing(&mut self, expression: &mut Expression<'a>) {
+        let js = self.js;
+        if self.is_rope(expression) {
+            return;
+        }
+        if let Expression::ConditionalExpression(choice) = expression {
+            self.visit_expression(&mut choice.test);
+            self.visit_growing(&mut choice.consequent);
+            return self.visit_growing(&mut choice.alternate);
+        }
+        if !stem(expression).is_some_and(|stem| self.is_rope(stem)) {
+            return self.visit_expression(expression);
+        }
+        let span = expression.span();
+        let (mut left, mut right, snippet) = match expression.take_in(js) {
+            Expression::BinaryExpression(sum) => {
+                let (sum, left) = (sum.unbox(), js.name("t"));
+                let snippet = format!(
+                    "{left} = _0, $$_t = _1, typeof {left} === 'string' && {left}.length < {SHORTEST} \
+                     ? {left} + $$_t : $$_.append({left}, $$_t)"
+                );
+                (sum.left, sum.right, snippet)
+            }
+            Expression::CallExpression(mut call) => {
+                let left = call.callee.to_member_expression_mut().object_mut().take_in(js);
+                (left, call.arguments.remove(0).into_expression(), "$$_.concat(_0, _1)".to_owned())
+            }
+            Expression::TemplateLiteral(mut template) => {
+                template.quasis.remove(0);
+                let left = template.expressions.remove(0);
+                (left, Expression::TemplateLiteral(template), "$$_.append($$_.text(_0), _1)".to_owned())
+            }
+            _ => unreachable!("only these forms have a stem"),
+        };
+        self.visit_growing(&mut left);
+        self.visit_expression(&mut right);
+        *expression = js.expression(span, &snippet, [left, right]);
+    }
+
+    /// Spells out `s += x` and `s ||= x` for a variable that may hold a rope, so that its read shows.
+    fn spell_out(&self, expression: &mut Expression<'a>) -> bool {
+        let js = self.js;
+        let Expression::AssignmentExpression(assignment) = expression else { return false };
+        let AssignmentExpression { span, operator, left, right, .. } = &mut **assignment;
+        let AssignmentTarget::AssignmentTargetIdentifier(name) = left else { return false };
+        if !self.is_rope(&js.read(name)) {
+            return false;
+        }
+        if let Some(binary) = operator.to_binary_operator() {
+            *right = Expression::new_binary_expression(*span, js.read(name), binary, right.take_in(js), js);
+        } else if let Some(logical) = operator.to_logical_operator() {
+            *right = Expression::new_logical_expression(*span, js.read(name), logical, right.take_in(js), js);
+        }
+        *operator = AssignmentOperator::Assign;
+        true
+    }
+
+    /// Visits an expression whose value nothing uses.
+    fn visit_discarded(&mut self, expression: &mut Expression<'a>) {
+        let to_variable = self.spell_out(expression);
+        match expression {
+            Expression::SequenceExpression(it) => it.expressions.iter_mut().for_each(|it| self.visit_discarded(it)),
+            Expression::LogicalExpression(it) => {
+                self.visit_expression(&mut it.left);
+                self.visit_discarded(&mut it.right);
+            }
+            Expression::AssignmentExpression(it) if to_variable => self.visit_growing(&mut it.right),
+            Expression::AssignmentExpression(it) if self.appends_to_property(it) => {
+                self.visit_assignment_expression(it);
+                if let Some(stored) = self.store(it) {
+                    *expression = stored;
+                }
+            }
+            _ => self.visit_expression(expression),
+        }
+    }
+
+    fn appends_to_property(&self, assignment: &AssignmentExpression<'a>) -> bool {
+        let Some(member) = assignment.left.as_member_expression() else { return false };
+        assignment.operator == AssignmentOperator::Addition
+            && self.facts.kind(&assignment.right) != Kind::Number
+            && self.textual_properties.contains(member.static_property_name().unwrap_or_default())
+    }
+
+    fn store(&mut self, assignment: &mut AssignmentExpression<'a>) -> Option<Expression<'a>> {
+        let js = self.js;
+        let member = assignment.left.as_member_expression_mut()?;
+        let key = match member {
+            _ if self.reflects || member.object().is_super() => None,
+            MemberExpression::StaticMemberExpression(it) => {
+                Some(Expression::new_string_literal(SPAN, it.property.name, None, js))
+            }
+            MemberExpression::ComputedMemberExpression(it) => Some(it.expression.take_in(js)),
+            MemberExpression::PrivateFieldExpression(_) => None,
+        };
+        let Some(key) = key else {
+            if self.in_loop {
+                self.warnings.push(Warning { span: assignment.span, advice: ADVICE });
+            }
+            return None;
+        };
+        let (object, name) = (js.name("t"), js.name("t"));
+        let snippet = format!("$$_.store({object} = _0, {name} = _1, $$_.peek({object}, {name}), _2)");
+        let parts = [member.object_mut().take_in(js), key, assignment.right.take_in(js)];
+        Some(js.expression(assignment.span, &snippet, parts))
+    }
+
+    /// Visits `items.forEach(item => ..)` or `items.reduce((text, item) => .., "")`, and says
+    /// whether the call may give a rope. Gives `None` for any other call.
+    fn visit_iteration(&mut self, call: &mut CallExpression<'a>) -> Option<bool> {
+        let method = call.callee.as_member_expression()?.static_property_name()?;
+        let starts_as_text = call.arguments.get(1).and_then(Argument::as_expression).map(|it| self.facts.kind(it));
+        let [Argument::ArrowFunctionExpression(callback), rest @ ..] = call.arguments.as_mut_slice() else {
+            return None;
+        };
+        let accumulator = match method {
+            "forEach" if callback.is_expression() => None,
+            "reduce" if starts_as_text == Some(Kind::String) && !callback.r#async => {
+                Some(callback.params.items.first()?.pattern.get_binding_identifier()?.symbol_id.get()?)
+            }
+            _ => return None,
+        };
+        if self.own_keys.contains(method) || accumulator.is_some_and(|it| self.counted.contains(&it)) {
+            return None;
+        }
+        self.ropes.extend(accumulator);
+        self.visit_formal_parameters(&mut callback.params);
+        let outer = mem::replace(&mut self.accumulator, accumulator);
+        match &mut callback.body {
+            ArrowFunctionBody::FunctionBody(body) => self.visit_statements(&mut body.statements),
+            body if accumulator.is_some() => self.visit_growing(body.to_expression_mut()),
+            body => self.visit_discarded(body.to_expression_mut()),
+        }
+        self.accumulator = outer;
+        rest.iter_mut().for_each(|argument| self.visit_argument(argument));
+        self.visit_expression(&mut call.callee);
+        Some(accumulator.is_some())
+    }
+}
+
+impl<'a> VisitMut<'a> for Appends<'a, '_> {
+    fn visit_expression(&mut self, expression: &mut Expression<'a>) {
+        let js = self.js;
+        self.spell_out(expression);
+        match expression {
+            _ if self.is_rope(expression) => js.wrap(expression, "typeof _0 === 'object' ? $$_.flat(_0) : _0"),
+            Expression::StaticMemberExpression(it) if it.property.name == "length" && !it.optional && self.is_rope(&it.object) => {
+                let snippet = "typeof _0 === 'object' ? $$_.length(_0) : _0.length";
+                *expression = js.expression(it.span, snippet, [it.object.take_in(js)]);
+            }
+            Expression::CallExpression(call) => match self.visit_iteration(call) {
+                Some(true) => js.wrap(expression, "$$_.flat(_0)"),
+                Some(false) => {}
+                None => walk_mut::walk_expression(self, expression),
+            },
+            _ => walk_mut::walk_expression(self, expression),
+        }
+    }
+
+    fn visit_statement(&mut self, statement: &mut Statement<'a>) {
+        let outer = self.in_loop;
+        self.in_loop |= statement.is_iteration_statement();
+        match statement {
+            Statement::ExpressionStatement(it) => self.visit_discarded(&mut it.expression),
+            Statement::ReturnStatement(it) if self.accumulator.is_some() => {
+                it.argument.iter_mut().for_each(|value| self.visit_growing(value));
+            }
+            _ => walk_mut::walk_statement(self, statement),
+        }
+        self.in_loop = outer;
+    }
+
+    fn visit_function_body(&mut self, body: &mut FunctionBody<'a>) {
+        let outer = self.accumulator.take();
+        walk_mut::walk_function_body(self, body);
+        self.accumulator = outer;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::engine::compile;
+    use crate::engine::testing::value;
+    use crate::repairs::testing::stock;
+
+    /// Copying at each of these appends would move more than a terabyte.
+    #[test]
+    fn long_strings_are_not_copied() {
+        for body in [
+            "let s = ''; for (const x of xs) s += x; return s",
+            "let s = ''; for (const x of xs) if (s.length >= 0) s = s + x + ''; return s",
+            "let s = ''; xs.forEach(x => s = s.concat(x)); return s",
+            "let s = ''; const add = x => { s = `${s}${x}` }; xs.map(add); return s",
+            "const o = { s: '' }; for (const x of xs) o.s += x; return o.s",
+            "return xs.reduce((s, x) => x ? s + x : s, '')",
+        ] {
+            let pieces = "Array(50000).fill('x'.repeat(1000))";
+            assert_eq!(value(&format!("(xs => {{ {body} }})({pieces}).length")), "50000000", "{body}");
+        }
+    }
+
+    #[test]
+    fn ropes_cannot_be_seen() {
+        for body in [
+            "let s = long; for (const x of [1, '✓', {}]) s += x; return [typeof s, { s }, s.at(-1)]",
+            "let s = long; const f = () => { s += 'lost'; return 'a' }; f(); s += f(); return s",
+            "let s = long; for (const x of 'ab') s += x; s ||= 1; return [s += 'c', s]",
+            "let s = long; for (const x of 'ab') s += x; s++; return String(s)",
+            "const o = { s: long, t: 1 }; o.s += 'a'; o.s += 'b'; const c = { ...o }; o.s = 2; return [c, o]",
+            "const o = { s: long, t: 1 }; o.s += 'a'; delete o.s; return o",
+            "const a = [long]; a[0] += 'a'; return a",
+        ] {
+            let source = format!("(long => {{ {body} }})('x'.repeat(5000))");
+            assert!(value(&source) == stock(&source), "{body}");
+        }
+    }
+
+    #[test]
+    fn append_that_cannot_be_mended_is_warned_of() {
+        let source = "export default (o) => {\n Object.seal(o);\n for (;;) o.s += 'a';\n}";
+        let [warning] = &compile(source).unwrap().warnings[..] else { panic!("one warning") };
+        assert!(warning.starts_with("line 3: ") && warning.contains("join"), "{warning}");
+    }
+}
