@@ -87,7 +87,7 @@ fn integer(value: &JsValue, context: &mut Context) -> JsResult<i64> {
 }
 
 /// An argument as a position from 0 to `length`.
-fn position(value: &JsValue, length: usize, context: &mut Context) -> JsResult<usize> {
+pub(super) fn position(value: &JsValue, length: usize, context: &mut Context) -> JsResult<usize> {
     Ok(usize::try_from(integer(value, context)?).map_or(0, |at| at.min(length)))
 }
 

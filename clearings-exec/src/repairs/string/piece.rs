@@ -3,7 +3,7 @@
 //! A stock slice holds the string it was cut from, even if that is a slice too. Consuming a text
 //! with `t = t.slice(1)` thus builds a chain that keeps growing and is freed by recursion.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 use boa_engine::string::JsStrVariant::Utf16;
@@ -17,12 +17,19 @@ const SHORT: usize = 512;
 
 thread_local! {
     static ORIGINS: RefCell<Recent<()>> = const { RefCell::new(Recent::new()) };
+    static CHARACTERS: [OnceCell<JsString>; 256] = const { [const { OnceCell::new() }; 256] };
 }
 
 /// The units of `text` in `range`, which must lie within it. Takes constant time.
 pub(crate) fn piece(text: &JsString, range: Range<usize>) -> JsString {
     if range.len() == text.len() {
         return text.clone();
+    }
+    if range.len() == 1
+        && let Some(Ok(byte)) = text.code_unit_at(range.start).map(u8::try_from)
+    {
+        let make = || JsStr::latin1(&[byte]).into();
+        return CHARACTERS.with(|all| all[usize::from(byte)].get_or_init(make).clone());
     }
     if range.len() > SHORT {
         return ORIGINS.with_borrow_mut(|origins| {
