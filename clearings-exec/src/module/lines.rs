@@ -113,6 +113,12 @@ impl Lines {
         &self.blocks.text.buffer[self.line.clone()]
     }
 
+    /// The current line and whatever has been read after it.
+    #[inline]
+    pub(super) fn ahead(&self) -> &[u8] {
+        &self.blocks.text.buffer.as_bytes()[self.line.start..]
+    }
+
     /// The number of the current line, from 1.
     pub(super) fn number(&self) -> u64 {
         self.number

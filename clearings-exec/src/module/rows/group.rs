@@ -1,8 +1,11 @@
 //! `group`: sorts rows into groups by the values of some fields.
 
+use std::hash::{Hash, Hasher};
+
 use boa_engine::{Context, JsValue};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
 use super::aggregate::Aggregate;
 use super::cell::{Cell, Kept, Kind};
@@ -51,20 +54,20 @@ pub(super) fn group(arguments: Arguments<'_>, context: &mut Context) -> Result<J
 /// The groups seen so far, numbered in that order.
 struct Groups {
     fields: Vec<Field>,
-    identities: IndexSet<Box<[u8]>, FxBuildHasher>,
+    /// The hash and the number of each group.
+    table: HashTable<(u64, usize)>,
     /// The values of `fields` in the first row of each group, one group after another.
     values: Vec<Kept>,
-    identity: Vec<u8>,
 }
 
 impl Groups {
     fn new(fields: Vec<Field>) -> Self {
-        Self { fields, identities: IndexSet::default(), values: Vec::new(), identity: Vec::new() }
+        Self { fields, table: HashTable::new(), values: Vec::new() }
     }
 
     /// With no fields there is one group, even of no rows.
     fn len(&self) -> usize {
-        if self.fields.is_empty() { 1 } else { self.identities.len() }
+        if self.fields.is_empty() { 1 } else { self.table.len() }
     }
 
     /// The number of the current row's group.
@@ -73,37 +76,54 @@ impl Groups {
         if self.fields.is_empty() {
             return 0;
         }
-        self.identity.clear();
+        let (mut cells, mut hasher) = (SmallVec::<[Cell<'_>; 4]>::new(), FxHasher::default());
         for field in &self.fields {
-            identify(scan.cell(field), &mut self.identity);
+            let cell = scan.cell(field);
+            match cell.kind {
+                Kind::Null | Kind::Text => hasher.write(cell.text.as_bytes()),
+                Kind::Number | Kind::Json => Identity::of(cell).hash(&mut hasher),
+            }
+            cells.push(cell);
         }
-        self.identities.get_index_of(&*self.identity).unwrap_or_else(|| {
-            let keep = |Cell { kind, text }| Kept { kind, text: text.to_owned() };
-            self.values.extend(self.fields.iter().map(|field| keep(scan.cell(field))));
-            self.identities.insert_full(self.identity.as_slice().into()).0
-        })
+        let hash = hasher.finish();
+        let holds_row = |&(its_hash, group): &(u64, usize)| {
+            let values = &self.values[group * cells.len()..];
+            its_hash == hash && cells.iter().zip(values).all(|(a, b)| is_same(*a, b.get()))
+        };
+        if let Some(&(_, group)) = self.table.find(hash, holds_row) {
+            return group;
+        }
+        let group = self.table.len();
+        self.table.insert_unique(hash, (hash, group), |&(hash, _)| hash);
+        self.values.extend(cells.iter().map(|cell| Kept { kind: cell.kind, text: cell.text.into() }));
+        group
     }
 }
 
-/// Appends bytes that are the same for equal values, and only for those.
 #[inline]
-fn identify(cell: Cell<'_>, identity: &mut Vec<u8>) {
-    match cell.kind {
-        Kind::Number if let Some(number) = Number::parse(cell.text) => {
-            let (whole, bits) = number.identity();
-            identity.extend([0xFE, whole.into()]);
-            identity.extend(bits.to_le_bytes());
-        }
-        Kind::Json if cell.text.starts_with(['[', '{']) => identity.extend(canonical(cell.text)),
-        _ => identity.extend_from_slice(cell.text.as_bytes()),
-    }
-    // No UTF-8 text holds 0xFE or 0xFF.
-    identity.extend([0xFF, cell.kind as u8]);
+fn is_same(a: Cell<'_>, b: Cell<'_>) -> bool {
+    a.kind == b.kind
+        && (a.text == b.text || (a.kind != Kind::Text && Identity::of(a) == Identity::of(b)))
 }
 
-/// JSON without its spacing and its order of keys.
-fn canonical(json: &str) -> Vec<u8> {
-    let Ok(mut value) = serde_json::from_str::<serde_json::Value>(json) else { return json.into() };
-    value.sort_all_objects();
-    value.to_string().into()
+/// What equal JSON values have in common, whatever their notation, spacing and order of keys.
+#[derive(PartialEq, Hash)]
+enum Identity<'a> {
+    Number(Option<(bool, i128)>),
+    Sorted(String),
+    AsWritten(&'a str),
+}
+
+impl<'a> Identity<'a> {
+    fn of(cell: Cell<'a>) -> Self {
+        if cell.kind == Kind::Number {
+            return Self::Number(Number::parse(cell.text).map(Number::identity));
+        }
+        let parse = || serde_json::from_str::<serde_json::Value>(cell.text).ok();
+        let Some(mut value) = cell.text.starts_with(['[', '{']).then(parse).flatten() else {
+            return Self::AsWritten(cell.text);
+        };
+        value.sort_all_objects();
+        Self::Sorted(value.to_string())
+    }
 }

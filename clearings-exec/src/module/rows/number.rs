@@ -18,19 +18,24 @@ impl Number {
     /// Reads the notation of programs: no grouping, and a decimal point.
     #[inline]
     pub(super) fn parse(plain: &str) -> Option<Self> {
-        match short_decimal(plain) {
-            Some((digits, 0)) => Some(Self::Integer(digits.into())),
+        Self::short(plain).or_else(|| match plain.parse() {
+            Ok(integer) => Some(Self::Integer(integer)),
+            Err(_) => fast_float2::parse(plain).ok().map(Self::Float),
+        })
+    }
+
+    /// The same for the commonest numbers alone: a few digits, with or without a point.
+    #[inline]
+    pub(super) fn short(plain: &str) -> Option<Self> {
+        match short_decimal(plain)? {
+            (digits, 0) => Some(Self::Integer(digits.into())),
             // Both are exact as floats, so their quotient is correctly rounded.
-            Some((digits, scale)) if digits.unsigned_abs() < 1 << 53 => {
-                Some(Self::Float(digits as f64 / POWERS_OF_TEN[scale as usize] as f64))
-            }
-            _ => match plain.parse() {
-                Ok(integer) => Some(Self::Integer(integer)),
-                Err(_) => fast_float2::parse(plain).ok().map(Self::Float),
-            },
+            (digits, scale) => (digits.unsigned_abs() < 1 << 53)
+                .then(|| Self::Float(digits as f64 / POWERS_OF_TEN[scale as usize] as f64)),
         }
     }
 
+    #[inline]
     pub(super) fn to_f64(self) -> f64 {
         match self {
             // The narrower conversion is one instruction.
@@ -53,6 +58,7 @@ impl Number {
         Self::Float(self.to_f64() + other.to_f64())
     }
 
+    #[inline]
     pub(super) fn compare(self, other: Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => Some(a.cmp(&b)),
@@ -129,10 +135,16 @@ pub(super) struct Ambiguous;
 const GROUPERS: [char; 8] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 impl Mark {
+    /// Whether a number with only a point means what it does to a program.
+    #[inline]
+    pub(super) fn is_point(self) -> bool {
+        matches!(self, Self::LikelyPoint | Self::Given('.'))
+    }
+
     /// Rewrites a number in the notation of programs. Other text comes back as it is.
     #[inline]
     pub(super) fn plain(self, text: &str) -> Result<Cow<'_, str>, Ambiguous> {
-        let point = matches!(self, Self::LikelyPoint | Self::Given('.'));
+        let point = self.is_point();
         if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-' || (point && byte == b'.'))
         {
             return Ok(text.into());

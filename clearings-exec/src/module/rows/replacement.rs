@@ -24,18 +24,11 @@ impl Replacement {
             return result.set(cell);
         }
         result.set(Cell::text(""));
-        let (text, groups) = (cell.text, &mut *self.groups.borrow_mut());
-        let (mut copied, mut from) = (0, 0);
-        while self.pattern.find_in(text, from, groups)
-            && let Some(found) = groups[0].clone()
-        {
-            result.text.extend([&text[copied..found.start], &self.text]);
+        let mut copied = 0;
+        self.pattern.find_all(cell.text, &mut self.groups.borrow_mut(), |found| {
+            result.text.extend([&cell.text[copied..found.start], &self.text]);
             copied = found.end;
-            if copied == text.len() && found.is_empty() {
-                break;
-            }
-            from = text.ceil_char_boundary(found.end + usize::from(found.is_empty()));
-        }
-        result.text.push_str(&text[copied..]);
+        });
+        result.text.push_str(&cell.text[copied..]);
     }
 }

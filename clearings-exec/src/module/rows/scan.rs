@@ -209,6 +209,13 @@ impl Scan {
     /// The number in `cell`, which is the current value of `field`.
     #[inline]
     pub(super) fn number(&self, field: &Field, cell: Cell<'_>) -> Result<Number> {
+        match Number::short(cell.text) {
+            Some(number) if self.mark.is_point() || matches!(number, Number::Integer(_)) => Ok(number),
+            _ => self.unusual_number(field, cell),
+        }
+    }
+
+    fn unusual_number(&self, field: &Field, cell: Cell<'_>) -> Result<Number> {
         Number::parse(&self.plain(field, cell)?).ok_or_else(|| self.not_a_number(field))
     }
 

@@ -140,7 +140,14 @@ impl Direct {
                 (self.slots[0], self.slots[1]) = (at, end);
                 return Ok(true);
             }
-            at = if pinned { UNSET } else { at + 1 };
+            if pinned {
+                break;
+            }
+            // A later start within a leading run has no end that this one has not tried.
+            at += match self.steps.iter().find(|step| !matches!(step, Step::Save(_))) {
+                Some(Step::Run(run)) if run.max == usize::MAX => run.set.span(&text[at..]).max(1),
+                _ => 1,
+            };
         }
         Ok(false)
     }

@@ -53,7 +53,7 @@ pub(crate) struct Matcher {
     /// How many groups capture, apart from the whole match.
     pub(crate) captures: usize,
     /// Whether the pattern treats all characters beyond ASCII alike, but for white space.
-    ascii: bool,
+    pub(super) ascii: bool,
     /// Whether it matches only at the start of the text.
     anchored: bool,
     roaming: OnceCell<regress::Regex>,
@@ -89,17 +89,6 @@ impl Matcher {
         })?
     }
 
-    /// Whether the pattern matches in a line of UTF-8 text. The flags `g` and `y` play no part.
-    pub(crate) fn is_match(&self, line: &str) -> bool {
-        self.search_utf8(line, 0, Want::Existence, &mut Groups::new())
-    }
-
-    /// Finds the first match at or after the byte `start` of UTF-8 text, and puts the byte range of
-    /// each group in `groups`. A range that would split a character takes in all of it.
-    pub(crate) fn find_in(&self, line: &str, start: usize, groups: &mut Groups) -> bool {
-        self.search_utf8(line, start, Want::Groups, groups)
-    }
-
     /// A byte at or after `from` in the first of some UTF-8 `lines` that may match. The lines that
     /// it passes over do not.
     pub(crate) fn next_candidate(&self, lines: &str, from: usize) -> Option<usize> {
@@ -113,31 +102,6 @@ impl Matcher {
         });
         let Some(needle) = needle else { return Some(from) };
         Some(needle.find(lines.as_bytes(), (from..lines.len()).into())?.start)
-    }
-
-    fn search_utf8(&self, line: &str, start: usize, want: Want, groups: &mut Groups) -> bool {
-        groups.clear();
-        let search = Search { start, sticky: false, want };
-        let bytes = line.as_bytes();
-        if line.is_ascii()
-            && let Some(automaton) = self.automaton(line.len())
-            && !(automaton.borrow().has_line_anchors && bytes.contains(&b'\r'))
-        {
-            return automaton.borrow_mut().find(bytes, search, groups);
-        }
-        let start = line[..start].encode_utf16().count();
-        let found = self.find(&Subject::new(&line.into()), Search { start, ..search }, groups);
-        if found && !line.is_ascii() && !groups.is_empty() {
-            let units =
-                line.char_indices().flat_map(|(at, c)| [at; 2].into_iter().take(c.len_utf16()));
-            let offsets: Vec<usize> = units.chain([line.len()]).collect();
-            for range in groups.iter_mut().flatten() {
-                let splits =
-                    range.end > range.start && offsets[range.end - 1] == offsets[range.end];
-                *range = offsets[range.start]..offsets[range.end + usize::from(splits)];
-            }
-        }
-        found
     }
 
     /// Searches from `search.start`, and puts as much of the match in `groups` as is wanted.
@@ -154,7 +118,8 @@ impl Matcher {
     }
 
     /// The automaton, if the pattern has one and has earned it with this much more work.
-    fn automaton(&self, units: usize) -> Option<&RefCell<Automaton>> {
+    #[inline]
+    pub(super) fn automaton(&self, units: usize) -> Option<&RefCell<Automaton>> {
         self.work.update(|work| work.saturating_add(units + START_UNITS));
         if self.work.get() < WARM_UP_UNITS {
             return None;

@@ -15,6 +15,7 @@ mod spelling;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod utf8;
 
 use std::rc::Rc;
 

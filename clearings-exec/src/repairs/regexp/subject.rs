@@ -26,7 +26,8 @@ struct Forms {
     has_return: OnceCell<bool>,
 }
 
-struct Narrowed {
+/// One byte for each unit of a text.
+pub(super) struct Narrowed {
     bytes: Vec<u8>,
     has_stand_ins: bool,
 }
@@ -71,8 +72,9 @@ impl<'a> Subject<'a> {
             return Some(bytes);
         }
         let (outer, range, forms) = self.outer();
-        let narrowed = forms.narrowed.get_or_init(|| narrowed(outer)).as_ref()?;
-        (stand_ins || !narrowed.has_stand_ins).then(|| &narrowed.bytes[range.clone()])
+        let Utf16(units) = outer.variant() else { return None };
+        let narrowed = forms.narrowed.get_or_init(|| Narrowed::of(units)).as_ref()?;
+        Some(&narrowed.bytes(stand_ins)?[range.clone()])
     }
 
     /// Whether the text may hold a carriage return.
@@ -82,8 +84,8 @@ impl<'a> Subject<'a> {
     }
 }
 
-fn narrowed(text: &JsString) -> Option<Narrowed> {
-    let Utf16(units) = text.variant() else { return None };
+impl Narrowed {
+pub(super) fn of(units: &[u16]) -> Option<Self> {
     let (mut has_stand_ins, mut has_separators) = (false, false);
     let stand_in = |&unit: &u16| {
         u8::try_from(unit).unwrap_or_else(|_| {
@@ -96,5 +98,11 @@ fn narrowed(text: &JsString) -> Option<Narrowed> {
     };
     let bytes = units.iter().map(stand_in).collect();
     // No byte beyond ASCII ends a line, as the line and paragraph separators do.
-    (!has_separators).then_some(Narrowed { bytes, has_stand_ins })
+    (!has_separators).then_some(Self { bytes, has_stand_ins })
+}
+
+/// The bytes, unless they hold stand-ins and those are not allowed.
+pub(super) fn bytes(&self, stand_ins: bool) -> Option<&[u8]> {
+(stand_ins || !self.has_stand_ins).then_some(&self.bytes)
+}
 }

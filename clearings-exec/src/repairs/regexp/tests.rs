@@ -35,9 +35,9 @@ fn a_matcher_reads_utf8_lines_cold_and_warm() {
     let mut groups = Groups::new();
     for _ in 0..1000 {
         assert!(matcher.is_match(" a=") && !matcher.is_match("é"));
-        assert!(matcher.find_in("a=1 b=", 3, &mut groups));
+        assert!(matcher.find_in("=   b=", &mut groups));
         assert_eq!(groups, [Some(4..6), Some(4..5), None]);
-        assert!(matcher.find_in("é 😀é=12", 2, &mut groups));
+        assert!(matcher.find_in("é 😀é=12", &mut groups));
         assert_eq!(groups, [Some(3..12), Some(3..9), Some(10..12)]);
     }
 }

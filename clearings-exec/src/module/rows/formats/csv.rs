@@ -132,8 +132,8 @@ impl Csv {
         let fits = cells.len() == named
             || ((named..=self.width).contains(&cells.len())
                 && cells.from(named).all(str::is_empty));
-        let divided =
-            self.undelimited && !cells.is_quoted() && cells.lines.line().contains(DELIMITERS);
+        let line = || cells.lines.line();
+        let divided = self.undelimited && !line().contains('"') && line().contains(DELIMITERS);
         if (fits || self.ragged) && !divided {
             return Ok(());
         }

@@ -17,7 +17,7 @@ pub(super) struct Cells {
     pub(super) padded: bool,
     delimiter: u8,
     cells: Vec<Range<usize>>,
-    /// Whether the record has quotes, so that `cells` lie in `unquoted` and not in the line.
+    /// Whether the record needed the parser, so that `cells` lie in `unquoted` and not in the line.
     quoted: bool,
     unquoted: String,
     /// Building its tables takes longer than reading a small file.
@@ -34,10 +34,6 @@ impl Cells {
 
     pub(super) fn len(&self) -> usize {
         self.cells.len()
-    }
-
-    pub(super) fn is_quoted(&self) -> bool {
-        self.quoted
     }
 
     #[inline]
@@ -63,16 +59,17 @@ impl Cells {
         self.line = self.lines.number();
         self.cells.clear();
         let line = self.lines.line().as_bytes();
-        self.quoted = memchr(b'"', line).is_some();
-        if self.quoted {
-            return self.split_quoted();
-        }
         let mut start = 0;
-        for_each_position(self.delimiter, line, |end| {
+        for_each_position(self.delimiter, self.lines.ahead(), line.len(), |end| {
             self.cells.push(start..end);
             start = end + 1;
         });
         self.cells.push(start..line.len());
+        self.quoted = memchr(b'"', line).is_some() && !strip_quotes(line, &mut self.cells);
+        if self.quoted {
+            self.cells.clear();
+            return self.split_quoted();
+        }
         Ok(())
     }
 
@@ -143,10 +140,38 @@ impl Cells {
     }
 }
 
-/// Calls `found` with each position of `byte`. Cells are too short for a search apiece to pay.
+/// Takes the quotes off whole cells, and says whether `line` has no others.
+fn strip_quotes(line: &[u8], cells: &mut [Range<usize>]) -> bool {
+    let mut stripped = 0;
+    for cell in cells {
+        if let [b'"', .., b'"'] = line[cell.clone()] {
+            *cell = cell.start + 1..cell.end - 1;
+            stripped += 2;
+        }
+    }
+    stripped > 0 && stripped == memchr::memchr_iter(b'"', line).count()
+}
+
+/// Calls `found` with each position of `byte` among the first `length` bytes of `text`.
+///
+/// Cells are too short for a search apiece to pay, so this compares 64 bytes at once.
 #[inline]
-fn for_each_position(byte: u8, text: &[u8], mut found: impl FnMut(usize)) {
-    for position in memchr::memchr_iter(byte, text) {
-        found(position);
+fn for_each_position(byte: u8, text: &[u8], length: usize, mut found: impl FnMut(usize)) {
+    /// Gathers the lowest bit of each of eight bytes in the highest byte of a product.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    for start in (0..length).step_by(64) {
+        let Some(chunk) = text[start..].first_chunk::<64>() else {
+            return (start..length).filter(|&at| text[at] == byte).for_each(found);
+        };
+        let equal: [u8; 64] = std::array::from_fn(|at| u8::from(chunk[at] == byte));
+        let mut bits = 0;
+        for (index, word) in equal.as_chunks().0.iter().enumerate() {
+            bits |= u64::from_le_bytes(*word).wrapping_mul(GATHER) >> 56 << (8 * index);
+        }
+        bits &= u64::MAX >> (64 - (length - start).min(64));
+        while bits != 0 {
+            found(start + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
     }
 }

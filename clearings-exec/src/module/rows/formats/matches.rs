@@ -104,7 +104,7 @@ impl Matches {
     fn find_match(&mut self) -> Result<bool> {
         while self.lines.advance()? {
             let line = self.lines.line();
-            if self.options.pattern.find_in(line, 0, &mut self.groups) {
+            if self.options.pattern.find_in(line, &mut self.groups) {
                 return Ok(true);
             }
             if !line.trim_ascii_start().is_empty() {
@@ -123,7 +123,7 @@ impl Matches {
         let mut blank_lines = 0;
         while self.lines.advance()? {
             let line = self.lines.line();
-            row.next_waits = self.options.pattern.find_in(line, 0, &mut row.next_groups);
+            row.next_waits = self.options.pattern.find_in(line, &mut row.next_groups);
             match &mut row.field {
                 _ if row.next_waits => break,
                 // Those at the end belong to no row.
