@@ -2,9 +2,19 @@
 //!
 //! Each repair stands beside a test that shows the stock fault, so it can go when Boa mends it.
 
+#[cfg(test)]
+mod against_node;
+mod array;
+mod collections;
+mod date;
+mod globals;
+mod iteration;
 pub(crate) mod json;
+mod locale;
 mod method;
 pub(crate) mod rewrites;
+mod native;
+pub(crate) mod number;
 pub(crate) mod regexp;
 pub(crate) mod string;
 #[cfg(test)]
@@ -19,4 +29,11 @@ pub(crate) fn install(context: &mut Context) {
     string::install(context);
     regexp::install(context);
     json::install(context);
+    iteration::install(context);
+    array::install(context);
+    collections::install(context);
+    number::install(context);
+    date::install(context);
+    locale::install(context);
+    globals::install(context);
 }
