@@ -44,7 +44,9 @@ pub use library::{
 pub use name::{ExampleName, RoutineName};
 pub use operation::{Action, Head, Operation};
 pub use outcome::{Failure, FailureCode, Outcome};
-pub use ports::{Cancel, Clock, Code, Execution, Executor, Isolation, Job, LiveWorld, Piped, Store, World};
+pub use ports::{
+    Cancel, Clock, Code, Execution, Executor, Isolation, Job, LiveWorld, Piped, Store, World,
+};
 pub use program::Program;
 pub use project::Project;
 pub use receipt::{Problem, ProblemKind, Receipt};

@@ -33,7 +33,9 @@ pub(crate) enum Task<'a> {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Report<'a> {
     /// It has confined itself.
-    Ready { landlock: bool },
+    Ready {
+        landlock: bool,
+    },
     /// Answered by a `Result<OpenReply, Failure>` with the descriptor.
     Open(Cow<'a, Origin>),
     /// Answered by a `Result<Value, Failure>`.
@@ -45,7 +47,9 @@ pub(crate) enum Report<'a> {
     /// The body is the output.
     Output,
     /// The body is the context.
-    Handoff { reason: String },
+    Handoff {
+        reason: String,
+    },
     /// Each thing that it tried, and whether that was refused.
     Probed(Vec<(String, bool)>),
     Failed(Failure),

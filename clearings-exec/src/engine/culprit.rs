@@ -51,8 +51,12 @@ fn hint_for_global(name: &str) -> Option<String> {
         "process" => {
             "Take settings as the routine's input, and standard input with `piped()` from \"clearings\"."
         }
-        "fetch" | "XMLHttpRequest" => "Use `http.get(name)` from \"clearings\", with a granted endpoint.",
-        "Buffer" => "Use `TextEncoder`, `TextDecoder`, `atob` and `btoa`, or `file(path)` from \"clearings\".",
+        "fetch" | "XMLHttpRequest" => {
+            "Use `http.get(name)` from \"clearings\", with a granted endpoint."
+        }
+        "Buffer" => {
+            "Use `TextEncoder`, `TextDecoder`, `atob` and `btoa`, or `file(path)` from \"clearings\"."
+        }
         "crypto" => "Hash with `source(text).sha256()` from \"clearings\".",
         "setTimeout" | "setInterval" | "setImmediate" | "performance" => {
             "The clock stands still during a run, and the functions of \"clearings\" need no waiting."
@@ -112,7 +116,10 @@ impl<'a> Visit<'a> for Search {
                     match self.fault {
                         Fault::NotCallable(_) => self.call(&call.callee),
                         Fault::Missing => {
-                            self.message = Some(format!("{} was given undefined or null", describe(&call.callee)));
+                            self.message = Some(format!(
+                                "{} was given undefined or null",
+                                describe(&call.callee)
+                            ));
                         }
                     }
                 }
@@ -156,7 +163,9 @@ fn describe(expression: &Expression<'_>) -> String {
         Expression::NumericLiteral(number) => number.value.to_string(),
         Expression::CallExpression(call) => format!("{}(...)", describe(&call.callee)),
         Expression::AssignmentExpression(assignment) => describe(&assignment.right),
-        Expression::ConditionalExpression(it) if it.alternate.is_identifier_reference() => describe(&it.alternate),
+        Expression::ConditionalExpression(it) if it.alternate.is_identifier_reference() => {
+            describe(&it.alternate)
+        }
         Expression::ChainExpression(chain) => match &chain.expression {
             ChainElement::CallExpression(call) => format!("{}(...)", describe(&call.callee)),
             element => element.as_member_expression().map(describe_member).unwrap_or_default(),
@@ -168,8 +177,12 @@ fn describe(expression: &Expression<'_>) -> String {
 fn describe_member(member: &MemberExpression<'_>) -> String {
     let object = member.object();
     match member {
-        MemberExpression::StaticMemberExpression(it) => format!("{}.{}", describe(object), it.property.name),
-        MemberExpression::PrivateFieldExpression(it) => format!("{}.#{}", describe(object), it.field.name),
+        MemberExpression::StaticMemberExpression(it) => {
+            format!("{}.{}", describe(object), it.property.name)
+        }
+        MemberExpression::PrivateFieldExpression(it) => {
+            format!("{}.#{}", describe(object), it.field.name)
+        }
         MemberExpression::ComputedMemberExpression(it) => describe_element(it),
     }
 }

@@ -51,7 +51,7 @@ impl Realm {
         repairs::install(&mut context);
         stack::install(&mut context);
         let arguments =
- [module::install(&mut context).into(), repairs::rewrites::helpers(&mut context).into()];
+            [module::install(&mut context).into(), repairs::rewrites::helpers(&mut context).into()];
         Self { context, surroundings, arguments }
     }
 

@@ -21,14 +21,22 @@ pub(super) fn install(context: &mut Context) {
     // Error classes written for Node call this. An error has its stack from the start.
     let capture = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
     let capture = PropertyDescriptor::builder().value(capture.to_js_function(context.realm()));
-    class.insert_property(js_string!("captureStackTrace"), capture.writable(true).enumerable(false).configurable(true));
+    class.insert_property(
+        js_string!("captureStackTrace"),
+        capture.writable(true).enumerable(false).configurable(true),
+    );
 }
 
 pub(super) fn bind(context: &mut Context, program: &Program) {
     context.insert_data(Positions(program.positions.clone()));
 }
 
-fn stack(this: &JsValue, _: &[JsValue], stock: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn stack(
+    this: &JsValue,
+    _: &[JsValue],
+    stock: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let Some(backtrace) = stock.call(this, &[], context)?.as_string() else {
         return Ok(JsValue::undefined());
     };
@@ -37,7 +45,11 @@ fn stack(this: &JsValue, _: &[JsValue], stock: &JsObject, context: &mut Context)
     for (function, place) in positions::frames(&backtrace.to_std_string_lossy()) {
         if let Some(line) = place.and_then(|place| positions::source_line(positions, place)) {
             let is_named = function != "<main>" && !function.starts_with(HELPERS);
-            let _ = write!(text, "\n    at {} (line {line})", if is_named { function } else { "<anonymous>" });
+            let _ = write!(
+                text,
+                "\n    at {} (line {line})",
+                if is_named { function } else { "<anonymous>" }
+            );
         }
     }
     Ok(JsString::from(text).into())

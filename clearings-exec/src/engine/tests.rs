@@ -205,7 +205,8 @@ fn engine_error_names_its_culprit_and_line() {
 #[test]
 fn name_from_node_gets_a_hint() {
     for name in ["require", "fs", "process", "fetch", "file"] {
-        let failure = fails(&format!("export default () => {name}"), FailureCode::Exception, &[name]);
+        let failure =
+            fails(&format!("export default () => {name}"), FailureCode::Exception, &[name]);
         assert!(failure.hint.unwrap().contains("\"clearings\""));
     }
 }

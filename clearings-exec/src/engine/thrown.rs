@@ -4,8 +4,8 @@ use boa_engine::error::{EngineError, RuntimeLimitError};
 use boa_engine::{Context, JsError, JsObject, JsValue, js_string};
 use clearings_core::{Failure, FailureCode, Program};
 
-use super::{culprit, positions};
 use super::realm::CALL_DEPTH;
+use super::{culprit, positions};
 use crate::module;
 use crate::repairs::own_value;
 
@@ -20,7 +20,8 @@ pub(super) fn failure(error: JsError, program: &Program, context: &mut Context) 
     let thrown = error.into_opaque(context);
     // An error of the routine's own class is made inside its constructors, which are not to blame.
     let classes = thrown.as_ref().map(class_names).unwrap_or_default();
-    let mut frames = positions::frames(&printed).skip_while(|(name, _)| classes.iter().any(|it| it == name));
+    let mut frames =
+        positions::frames(&printed).skip_while(|(name, _)| classes.iter().any(|it| it == name));
     let place = frames.find_map(|(_, place)| place);
 
     let mut failure = match thrown {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::os::unix::fs::FileExt;
 
-use clearings_core::{Capture, Failure, FailureCode, FileFixture, Fixtures, PipedFixture, Timestamp};
+use clearings_core::{
+    Capture, Failure, FailureCode, FileFixture, Fixtures, PipedFixture, Timestamp,
+};
 
 use super::world::{World, in_memory};
 use crate::protocol::{Opened, Origin};
@@ -39,12 +41,17 @@ impl Recorder {
 
         let mut bytes = vec![0; usize::try_from(opened.size).unwrap_or_default()];
         opened.file.read_exact_at(&mut bytes, 0).map_err(|error| {
-            Failure::new(FailureCode::ReadFailed, format!("A source could not be read to its end: {error}."))
+            Failure::new(
+                FailureCode::ReadFailed,
+                format!("A source could not be read to its end: {error}."),
+            )
         })?;
         let copy = Opened { exit_code: opened.exit_code, ..in_memory(&bytes)? };
         let fixture = FileFixture::Bytes(bytes);
         match origin {
-            _ if earlier.is_some_and(|earlier| earlier != fixture) => self.fixtures = Err(CHANGED.to_owned()),
+            _ if earlier.is_some_and(|earlier| earlier != fixture) => {
+                self.fixtures = Err(CHANGED.to_owned())
+            }
             Origin::File { path } => drop(fixtures.files.insert(path.clone(), fixture)),
             _ => fixtures.piped = Some(PipedFixture { text: fixture, exit_code: opened.exit_code }),
         }
@@ -62,7 +69,8 @@ impl Recorder {
     fn spend(&mut self, bytes: u64) {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > Capture::MAX_BYTES {
-            self.fixtures = Err(format!("The reads are larger than {} KiB.", Capture::MAX_BYTES >> 10));
+            self.fixtures =
+                Err(format!("The reads are larger than {} KiB.", Capture::MAX_BYTES >> 10));
         }
     }
 
@@ -83,10 +91,15 @@ impl Recorder {
             }
         }
         let fixtures = self.fixtures?;
-        let implied = |folder: &String| folder == "." || fixtures.files.keys().any(|path| path.starts_with(&format!("{folder}/")));
+        let implied = |folder: &String| {
+            folder == "."
+                || fixtures.files.keys().any(|path| path.starts_with(&format!("{folder}/")))
+        };
         match self.folders_seen.iter().find(|folder| !implied(folder)) {
             _ if world.read_secret() => Err(READ_SECRET.to_owned()),
-            Some(folder) => Err(format!("It looked at the folder `{folder}`, and an example holds only files.")),
+            Some(folder) => {
+                Err(format!("It looked at the folder `{folder}`, and an example holds only files."))
+            }
             None => Ok(fixtures),
         }
     }

@@ -89,7 +89,9 @@ impl Executor for Workers {
 
     fn isolation(&self) -> Result<Isolation, Failure> {
         match self.ask(Task::Probe)? {
-            (Report::Probed(refused), landlock) => Ok(Isolation { landlock, refused: refused.into_iter().collect() }),
+            (Report::Probed(refused), landlock) => {
+                Ok(Isolation { landlock, refused: refused.into_iter().collect() })
+            }
             _ => Err(out_of_turn()),
         }
     }
@@ -113,33 +115,50 @@ impl Executor for Workers {
 }
 
 /// Serves a worker's requests until it answers.
-fn attend(worker: &mut Worker, reads: &mut Reads<'_>, limits: Limits, deadline: &Deadline<'_>) -> Result<Outcome, Failure> {
+fn attend(
+    worker: &mut Worker,
+    reads: &mut Reads<'_>,
+    limits: Limits,
+    deadline: &Deadline<'_>,
+) -> Result<Outcome, Failure> {
     let (channel, until) = (&mut worker.channel, Some(deadline));
     let faulted = |fault| explain(fault, limits, deadline);
     loop {
-        let Frame { message, body, .. } = channel.receive(MESSAGE_BYTES + limits.output_bytes(), until).map_err(faulted)?;
+        let Frame { message, body, .. } =
+            channel.receive(MESSAGE_BYTES + limits.output_bytes(), until).map_err(faulted)?;
         let value = || match body.len() > limits.output_bytes() {
             true => Err(faulted(Fault::TooLarge)),
             false => serde_json::from_slice::<Value>(&body).map_err(|error| {
-                Failure::new(FailureCode::InvalidOutput, format!("The output is not valid JSON: {error}."))
+                Failure::new(
+                    FailureCode::InvalidOutput,
+                    format!("The output is not valid JSON: {error}."),
+                )
             }),
         };
         match message {
             Report::Open(origin) => {
                 let opened = reads.open(&origin);
                 let file = opened.as_ref().ok().map(|opened| opened.file.as_fd());
-                let reply = opened.as_ref().map(|it| OpenReply { size: it.size, exit_code: it.exit_code });
+                let reply =
+                    opened.as_ref().map(|it| OpenReply { size: it.size, exit_code: it.exit_code });
                 channel.send(&reply, &[], file.as_slice(), until).map_err(faulted)?;
             }
-            Report::Query(query) => channel.send(&reads.query(&query), &[], &[], until).map_err(faulted)?,
+            Report::Query(query) => {
+                channel.send(&reads.query(&query), &[], &[], until).map_err(faulted)?
+            }
             Report::Note(note) => reads.note(note.into_owned()),
             Report::Warnings(warnings) => reads.execution.warnings = warnings,
             Report::Output => return Ok(Outcome::Completed { output: value()? }),
             Report::Handoff { reason } => {
-                return Ok(Outcome::NeedsAgent { reason: abridge(&reason, MAX_TEXT_CHARS), context: value()? });
+                return Ok(Outcome::NeedsAgent {
+                    reason: abridge(&reason, MAX_TEXT_CHARS),
+                    context: value()?,
+                });
             }
             Report::Failed(failure) => return Err(bounded(failure)),
-            Report::Ready { .. } | Report::Compiled(_) | Report::Probed(_) => return Err(out_of_turn()),
+            Report::Ready { .. } | Report::Compiled(_) | Report::Probed(_) => {
+                return Err(out_of_turn());
+            }
         }
     }
 }

@@ -36,7 +36,12 @@ impl Worker {
     }
 
     /// Sends the order, but only once the worker has confined itself.
-    fn start(mut self, order: &Order<'_>, input: &str, deadline: &Deadline<'_>) -> Result<Self, Fault> {
+    fn start(
+        mut self,
+        order: &Order<'_>,
+        input: &str,
+        deadline: &Deadline<'_>,
+    ) -> Result<Self, Fault> {
         match self.channel.receive(SMALL_FRAME_BYTES, Some(deadline))?.message {
             Report::Ready { landlock } => self.landlock = landlock,
             Report::Failed(failure) => return Err(Fault::Gone(failure.message)),
@@ -75,11 +80,17 @@ impl Pool {
     }
 
     pub(super) fn fork_first(&self) {
-        self.supply().first = fork_directly().ok().map(|(socket, process)| Worker::new(socket, process));
+        self.supply().first =
+            fork_directly().ok().map(|(socket, process)| Worker::new(socket, process));
     }
 
     /// Gives an order to a fresh, confined worker.
-    pub(super) fn order(&self, order: &Order<'_>, input: &str, cancel: &Cancel) -> Result<Worker, Failure> {
+    pub(super) fn order(
+        &self,
+        order: &Order<'_>,
+        input: &str,
+        cancel: &Cancel,
+    ) -> Result<Worker, Failure> {
         let deadline = Deadline::after(START_MS, cancel);
         // Workers that were killed as they waited are passed over, and a dead server is replaced.
         let mut attempts_left = AHEAD + 2;
@@ -88,11 +99,15 @@ impl Pool {
             match self.take(&deadline).and_then(|worker| worker.start(order, input, &deadline)) {
                 Ok(worker) => return Ok(worker),
                 Err(Fault::Gone(_)) if attempts_left > 0 => {}
-                Err(Fault::Gone(words)) if !words.is_empty() => return Err(unconfined(&words.trim())),
+                Err(Fault::Gone(words)) if !words.is_empty() => {
+                    return Err(unconfined(&words.trim()));
+                }
                 Err(Fault::Late) if cancel.is_cancelled() => return Err(deadline.failure()),
                 Err(_) => {
                     let program = self.program.display();
-                    return Err(unconfined(&format!("{program} did not answer. Does its `main` call `worker_main` first?")));
+                    return Err(unconfined(&format!(
+                        "{program} did not answer. Does its `main` call `worker_main` first?"
+                    )));
                 }
             }
         }
@@ -105,7 +120,9 @@ impl Pool {
         }
         let server = match &mut supply.server {
             Some(server) => server,
-            none => none.insert(ForkServer::start(&self.program).map_err(|error| Fault::Gone(error.to_string()))?),
+            none => none.insert(
+                ForkServer::start(&self.program).map_err(|error| Fault::Gone(error.to_string()))?,
+            ),
         };
         match server.take(deadline) {
             Ok(forked) => forked.map_err(Fault::Gone),
@@ -149,7 +166,8 @@ impl ForkServer {
 
     /// Takes a waiting worker and asks for its successor. The inner error is a failed fork.
     fn take(&mut self, deadline: &Deadline<'_>) -> Result<Result<Worker, String>, Fault> {
-        let Frame { message, descriptors, .. } = self.replies.receive::<Result<(), String>>(SMALL_FRAME_BYTES, Some(deadline))?;
+        let Frame { message, descriptors, .. } =
+            self.replies.receive::<Result<(), String>>(SMALL_FRAME_BYTES, Some(deadline))?;
         self.requests.write_all(&[0]).map_err(|_| Fault::Gone(String::new()))?;
         Ok(message.and_then(|()| match <[OwnedFd; 2]>::try_from(descriptors) {
             Ok([socket, process]) => Ok(Worker::new(socket.into(), Process(process))),

@@ -58,7 +58,10 @@ impl<'a> Reads<'a> {
                 (Origin::Piped, self.world.piped()?.ok_or_else(nothing_piped)?)
             }
             Origin::Git { .. } | Origin::Http { .. } => {
-                return Err(Failure::new(FailureCode::Denied, "This host serves files and piped text."));
+                return Err(Failure::new(
+                    FailureCode::Denied,
+                    "This host serves files and piped text.",
+                ));
             }
         };
         let opened = match &mut self.recorder {
@@ -74,9 +77,16 @@ impl<'a> Reads<'a> {
 
     pub(super) fn query(&mut self, query: &Query) -> Result<Value, Failure> {
         let (subject, answer) = match query {
-            Query::Exists { path } => (path.clone(), self.stat(path).map(|stat| stat.is_some().into())),
-            Query::Stat { path } => (path.clone(), self.stat(path).and_then(|stat| stat.ok_or_else(|| world::missing(path)))),
-            Query::Glob { patterns, skip_ignored } => (patterns.join(", "), self.glob(patterns, *skip_ignored)),
+            Query::Exists { path } => {
+                (path.clone(), self.stat(path).map(|stat| stat.is_some().into()))
+            }
+            Query::Stat { path } => (
+                path.clone(),
+                self.stat(path).and_then(|stat| stat.ok_or_else(|| world::missing(path))),
+            ),
+            Query::Glob { patterns, skip_ignored } => {
+                (patterns.join(", "), self.glob(patterns, *skip_ignored))
+            }
         };
         answer.inspect_err(|failure| self.note_failure(&subject, failure))
     }
@@ -93,18 +103,27 @@ impl<'a> Reads<'a> {
 
     fn glob(&mut self, patterns: &[String], skip_ignored: bool) -> Result<Value, Failure> {
         let name = abridge(&patterns.join(", "), 200);
-        let patterns = patterns.iter().map(|pattern| self.path(pattern)).collect::<Result<Vec<_>, _>>()?;
-        let Matches { mut paths, mut left_out } = self.world.glob(&Patterns::new(&patterns)?, skip_ignored)?;
+        let patterns =
+            patterns.iter().map(|pattern| self.path(pattern)).collect::<Result<Vec<_>, _>>()?;
+        let Matches { mut paths, mut left_out } =
+            self.world.glob(&Patterns::new(&patterns)?, skip_ignored)?;
         for list in [&mut paths, &mut left_out] {
             list.sort_unstable();
             list.dedup();
         }
         let receipt = &mut self.execution.receipt;
         if !left_out.is_empty() {
-            let message = format!("{} left out: secrets, links that lead elsewhere or special files.", left_out.len());
+            let message = format!(
+                "{} left out: secrets, links that lead elsewhere or special files.",
+                left_out.len()
+            );
             let count = Some(left_out.len() as u64);
             left_out.truncate(MAX_SAMPLES);
-            receipt.note_problem(Problem { count, samples: left_out, ..Problem::new(ProblemKind::LeftOut, &name, message) });
+            receipt.note_problem(Problem {
+                count,
+                samples: left_out,
+                ..Problem::new(ProblemKind::LeftOut, &name, message)
+            });
         }
         if paths.is_empty() {
             receipt.note_problem(Problem::new(ProblemKind::EmptyGlob, name, "No file matches."));
@@ -120,7 +139,9 @@ impl<'a> Reads<'a> {
         match note {
             Note::Console(line) => {
                 self.console_bytes += line.len();
-                if self.execution.console.len() < MAX_CONSOLE_LINES && self.console_bytes <= MAX_CONSOLE_BYTES {
+                if self.execution.console.len() < MAX_CONSOLE_LINES
+                    && self.console_bytes <= MAX_CONSOLE_BYTES
+                {
                     self.execution.console.push(line);
                 }
             }
@@ -130,7 +151,12 @@ impl<'a> Reads<'a> {
             Note::Problem(problem) => self.execution.receipt.note_problem(Problem {
                 path: abridge(&problem.path, 500),
                 message: abridge(&problem.message, 500),
-                samples: problem.samples.iter().take(MAX_SAMPLES).map(|it| abridge(it, 200)).collect(),
+                samples: problem
+                    .samples
+                    .iter()
+                    .take(MAX_SAMPLES)
+                    .map(|it| abridge(it, 200))
+                    .collect(),
                 ..problem
             }),
         }
@@ -138,7 +164,8 @@ impl<'a> Reads<'a> {
 
     pub(super) fn finish(mut self, outcome: Outcome) -> Execution {
         let failed_read = self.execution.failed_read.as_ref();
-        let capture = self.recorder.map(|recorder| recorder.finish(self.world.as_mut(), failed_read));
+        let capture =
+            self.recorder.map(|recorder| recorder.finish(self.world.as_mut(), failed_read));
         Execution { outcome, capture, read_secret: self.world.read_secret(), ..self.execution }
     }
 
@@ -152,12 +179,19 @@ impl<'a> Reads<'a> {
         if self.job.capabilities.contains(capability) {
             return Ok(());
         }
-        Err(Failure::new(FailureCode::Denied, format!("The contract does not ask for `{capability}`."))
-            .with_hint(format!("Add \"{capability}\" to its `capabilities`.")))
+        Err(Failure::new(
+            FailureCode::Denied,
+            format!("The contract does not ask for `{capability}`."),
+        )
+        .with_hint(format!("Add \"{capability}\" to its `capabilities`.")))
     }
 
     fn note_failure(&mut self, path: &str, failure: &Failure) {
-        let kind = if failure.code == FailureCode::Denied { ProblemKind::Denied } else { ProblemKind::ReadFailed };
+        let kind = if failure.code == FailureCode::Denied {
+            ProblemKind::Denied
+        } else {
+            ProblemKind::ReadFailed
+        };
         let message = abridge(&failure.message, 500);
         self.execution.receipt.note_problem(Problem::new(kind, abridge(path, 500), &message));
         self.execution.failed_read.get_or_insert_with(|| Failure { message, ..failure.clone() });

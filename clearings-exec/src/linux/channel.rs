@@ -61,21 +61,24 @@ impl<S: AsFd> Channel<S> {
         deadline: Option<&Deadline<'_>>,
     ) -> Result<(), Fault> {
         let mut frame = vec![MAGIC; HEADER_BYTES];
-        serde_json::to_writer(&mut frame, message).map_err(|error| Fault::Gone(error.to_string()))?;
+        serde_json::to_writer(&mut frame, message)
+            .map_err(|error| Fault::Gone(error.to_string()))?;
         for (place, length) in [(1, frame.len() - HEADER_BYTES), (5, body.len())] {
             let length = u32::try_from(length).map_err(|_| Fault::TooLarge)?;
             frame[place..place + 4].copy_from_slice(&length.to_le_bytes());
         }
         frame.extend_from_slice(body);
 
-        let flags = SendFlags::NOSIGNAL | if deadline.is_some() { SendFlags::DONTWAIT } else { SendFlags::empty() };
+        let flags = SendFlags::NOSIGNAL
+            | if deadline.is_some() { SendFlags::DONTWAIT } else { SendFlags::empty() };
         let mut sent = 0;
         while sent < frame.len() {
             // A worker may not call `sendmsg`, so that it cannot pass a descriptor on.
             let result = if sent > 0 || descriptors.is_empty() {
                 send(&self.socket, &frame[sent..], flags)
             } else {
-                let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+                let mut space =
+                    [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
                 let mut control = SendAncillaryBuffer::new(&mut space);
                 control.push(SendAncillaryMessage::ScmRights(descriptors));
                 sendmsg(&self.socket, &[IoSlice::new(&frame)], &mut control, flags)
@@ -105,7 +108,8 @@ impl<S: AsFd> Channel<S> {
         if message_bytes.saturating_add(body_bytes) > max_bytes {
             return Err(Fault::TooLarge);
         }
-        let (middle, end) = (HEADER_BYTES + message_bytes, HEADER_BYTES + message_bytes + body_bytes);
+        let (middle, end) =
+            (HEADER_BYTES + message_bytes, HEADER_BYTES + message_bytes + body_bytes);
         if !self.fill(end, deadline)? {
             return Err(Fault::Gone(String::new()));
         }
@@ -122,11 +126,17 @@ impl<S: AsFd> Channel<S> {
         while self.received.len() < wanted {
             self.wait(PollFlags::IN, deadline)?;
             chunk.resize((wanted - self.received.len()).clamp(READ_BYTES, 64 * READ_BYTES), 0);
-            let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+            let mut space =
+                [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
             let mut control = RecvAncillaryBuffer::new(&mut space);
             // The kernel ends a read with the first frame that brings descriptors, so those at hand
             // belong to the latest frame.
-            match recvmsg(&self.socket, &mut [IoSliceMut::new(&mut chunk)], &mut control, RecvFlags::CMSG_CLOEXEC) {
+            match recvmsg(
+                &self.socket,
+                &mut [IoSliceMut::new(&mut chunk)],
+                &mut control,
+                RecvFlags::CMSG_CLOEXEC,
+            ) {
                 Ok(read) if read.bytes > 0 => self.received.extend_from_slice(&chunk[..read.bytes]),
                 Err(Errno::INTR) => {}
                 _ => return Ok(false),

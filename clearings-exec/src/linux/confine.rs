@@ -60,7 +60,12 @@ impl Confinement {
     /// Call this once the realm and the stack are in place.
     pub(crate) fn prepare() -> Result<Self, Box<dyn Error>> {
         let when = |argument, test, value| {
-            SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+            SeccompRule::new(vec![SeccompCondition::new(
+                argument,
+                SeccompCmpArgLen::Dword,
+                test,
+                value,
+            )?])
         };
         let not_executable = || when(2, MaskedEq(libc::PROT_EXEC.cast_unsigned().into()), 0);
         let mut rules: BTreeMap<_, _> = ALLOWED.iter().map(|call| (*call, Vec::new())).collect();
@@ -73,16 +78,27 @@ impl Confinement {
         rules.insert(libc::SYS_fcntl, vec![when(1, Eq, libc::F_GETFD.cast_unsigned().into())?]);
 
         let refuse = SeccompAction::Errno(libc::EPERM.cast_unsigned());
-        let filter = SeccompFilter::new(rules, refuse, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?;
+        let filter = SeccompFilter::new(
+            rules,
+            refuse,
+            SeccompAction::Allow,
+            std::env::consts::ARCH.try_into()?,
+        )?;
         let sizes = std::fs::read_to_string("/proc/self/statm")?;
         let pages: u64 = sizes.split(' ').next().unwrap_or_default().parse()?;
-        Ok(Self { filter: filter.try_into()?, idle_bytes: pages * rustix::param::page_size() as u64 })
+        Ok(Self {
+            filter: filter.try_into()?,
+            idle_bytes: pages * rustix::param::page_size() as u64,
+        })
     }
 
     /// Confines this process for good, and says whether the kernel has Landlock too.
     pub(crate) fn apply(&self) -> Result<bool, Box<dyn Error>> {
         let none = CapabilitySet::empty();
-        set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        set_capabilities(
+            None,
+            CapabilitySets { effective: none, permitted: none, inheritable: none },
+        )?;
         // A limit of one byte also keeps the kernel from piping a dump to a crash handler.
         limit(Resource::Core, 1).or_else(|_| limit(Resource::Core, 0))?;
         // A ruleset with no rules refuses every kind of access that it names.
@@ -115,7 +131,9 @@ fn limit(resource: Resource, value: u64) -> io::Result<()> {
 
 /// Tries each thing that a worker must be unable to do, and says of each whether it was refused.
 pub(crate) fn probe() -> Vec<(String, bool)> {
-    let refused = |error: Option<io::Error>| error.is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied);
+    let refused = |error: Option<io::Error>| {
+        error.is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied)
+    };
     vec![
         ("open a file".to_owned(), refused(File::open("/dev/null").err())),
         ("make a socket".to_owned(), refused(UnixDatagram::unbound().err())),

@@ -19,7 +19,8 @@ pub(crate) struct Pinned {
 
 impl Pinned {
     pub(crate) fn new(path: &Path) -> io::Result<Self> {
-        let handle = File::from(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?);
+        let handle =
+            File::from(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?);
         let (real_path, metadata) = (fs::read_link(link_to(&handle))?, handle.metadata()?);
         // The name of a file deleted just now ends in " (deleted)", and would pass for another.
         if std::os::unix::fs::MetadataExt::nlink(&metadata) == 0 {

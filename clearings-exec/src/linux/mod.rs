@@ -11,4 +11,6 @@ mod process;
 pub(crate) use self::channel::{Channel, Fault, Frame};
 pub(crate) use self::confine::{Confinement, limit_call, probe};
 pub(crate) use self::files::{Pinned, memory_file, read_only};
-pub(crate) use self::process::{Process, become_worker, exit, fork, reap_children, standard_socket};
+pub(crate) use self::process::{
+    Process, become_worker, exit, fork, reap_children, standard_socket,
+};

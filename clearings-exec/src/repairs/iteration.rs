@@ -130,7 +130,8 @@ pub(super) fn drive(
     let untouched = untouched(context);
     let is_next = |known: &Option<JsValue>| known.as_ref() == Some(&next);
     let map = object.clone().downcast::<Walk<true>>().ok().filter(|_| is_next(&untouched.map_next));
-    let set = object.clone().downcast::<Walk<false>>().ok().filter(|_| is_next(&untouched.set_next));
+    let set =
+        object.clone().downcast::<Walk<false>>().ok().filter(|_| is_next(&untouched.set_next));
     loop {
         let item = match (&map, &set) {
             (Some(walk), _) => Walk::advance(walk, context),

@@ -12,10 +12,10 @@ mod iteration;
 pub(crate) mod json;
 mod locale;
 mod method;
-pub(crate) mod rewrites;
 mod native;
 pub(crate) mod number;
 pub(crate) mod regexp;
+pub(crate) mod rewrites;
 pub(crate) mod string;
 #[cfg(test)]
 pub(crate) mod testing;

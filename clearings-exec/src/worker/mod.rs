@@ -28,7 +28,12 @@ fn serve(realm: &mut Realm, confinement: &Confinement) {
     link.report(&report, &body);
 }
 
-fn obey(order: &Order<'_>, input: &str, realm: &mut Realm, link: &Rc<Link>) -> Result<(Report<'static>, String), Failure> {
+fn obey(
+    order: &Order<'_>,
+    input: &str,
+    realm: &mut Realm,
+    link: &Rc<Link>,
+) -> Result<(Report<'static>, String), Failure> {
     let mut call = |program: &Program| {
         let (now_ms, output_bytes) = (order.now_ms, order.limits.output_bytes());
         Ok(match realm.call(Call { program, input, now_ms, output_bytes, host: link.clone() })? {
@@ -50,6 +55,11 @@ fn obey(order: &Order<'_>, input: &str, realm: &mut Realm, link: &Rc<Link>) -> R
 
 /// The failure of a call for which no confined worker could be had.
 pub(crate) fn unconfined(cause: &dyn std::fmt::Display) -> Failure {
-    Failure::new(FailureCode::IsolationUnavailable, format!("No confined worker could be started, so nothing ran: {cause}"))
-        .with_hint("Clearings needs Linux 5.9 or later, with seccomp and /proc. See `clearings doctor`.")
+    Failure::new(
+        FailureCode::IsolationUnavailable,
+        format!("No confined worker could be started, so nothing ran: {cause}"),
+    )
+    .with_hint(
+        "Clearings needs Linux 5.9 or later, with seccomp and /proc. See `clearings doctor`.",
+    )
 }

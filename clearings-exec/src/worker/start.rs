@@ -65,7 +65,9 @@ fn serve_forks(realm: &mut Realm, confinement: &Confinement) {
     let host = Channel::new(linux::standard_socket());
     for _ in io::stdin().lock().bytes().map_while(Result::ok) {
         let sent = match fork_worker(|| serve(realm, confinement)) {
-            Ok((socket, process)) => host.send(&Ok::<(), String>(()), &[], &[socket.as_fd(), process.0.as_fd()], None),
+            Ok((socket, process)) => {
+                host.send(&Ok::<(), String>(()), &[], &[socket.as_fd(), process.0.as_fd()], None)
+            }
             Err(error) => host.send(&Err::<(), String>(error.to_string()), &[], &[], None),
         };
         if sent.is_err() {

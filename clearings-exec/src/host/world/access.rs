@@ -32,7 +32,14 @@ pub(super) struct Access<'a> {
 
 impl<'a> Access<'a> {
     pub(super) fn new(root: &'a Path, grants: &'a Grants, home: &'a Path) -> Self {
-        Self { root, grants, home, real_home: OnceCell::new(), lifted: OnceCell::new(), linked_secrets: OnceCell::new() }
+        Self {
+            root,
+            grants,
+            home,
+            real_home: OnceCell::new(),
+            lifted: OnceCell::new(),
+            linked_secrets: OnceCell::new(),
+        }
     }
 
     fn folders(&self) -> impl Iterator<Item = &Path> {
@@ -40,7 +47,8 @@ impl<'a> Access<'a> {
     }
 
     fn real_home(&self) -> &Path {
-        self.real_home.get_or_init(|| fs::canonicalize(self.home).unwrap_or_else(|_| self.home.to_owned()))
+        self.real_home
+            .get_or_init(|| fs::canonicalize(self.home).unwrap_or_else(|_| self.home.to_owned()))
     }
 
     /// How a routine and a grant spell an absolute path.
@@ -65,14 +73,22 @@ impl<'a> Access<'a> {
             return Ok(());
         }
         let folder = if real.is_dir() { real } else { real.parent().unwrap_or(real) };
-        let cause = if asked.starts_with('/') { "it is outside this project" } else { "a link leads it outside this project" };
-        Err(denied(asked, cause).with_hint(format!("A person can allow it with `clearings grant dir {}`.", folder.display())))
+        let cause = if asked.starts_with('/') {
+            "it is outside this project"
+        } else {
+            "a link leads it outside this project"
+        };
+        Err(denied(asked, cause).with_hint(format!(
+            "A person can allow it with `clearings grant dir {}`.",
+            folder.display()
+        )))
     }
 
     fn is_state(&self, real: &Path) -> bool {
         let home = self.real_home();
         // A project that lies within the state's folder is not itself state.
-        real.starts_with(home) && !(real.starts_with(self.root) && self.root.starts_with(home) && self.root != home)
+        real.starts_with(home)
+            && !(real.starts_with(self.root) && self.root.starts_with(home) && self.root != home)
     }
 
     pub(super) fn judge_name(&self, asked: &str, name: &str) -> Result<Clearance, Failure> {
@@ -91,12 +107,22 @@ impl<'a> Access<'a> {
         if lifted.is_match(name) || lifted.is_match(self.root.join(name)) {
             return Ok(Clearance::Lifted);
         }
-        let cause = if asked == name { "it is a secret".to_owned() } else { format!("it is the secret `{name}`") };
-        Err(denied(asked, &cause).with_hint(format!("A person can allow it with `clearings grant secret '{name}'`.")))
+        let cause = if asked == name {
+            "it is a secret".to_owned()
+        } else {
+            format!("it is the secret `{name}`")
+        };
+        Err(denied(asked, &cause)
+            .with_hint(format!("A person can allow it with `clearings grant secret '{name}'`.")))
     }
 
     /// Judges a file by its other names, if it has any: a hard link to a secret is that secret.
-    pub(super) fn judge_links(&self, asked: &str, file: &Metadata, deadline: &Deadline<'_>) -> Result<Clearance, Failure> {
+    pub(super) fn judge_links(
+        &self,
+        asked: &str,
+        file: &Metadata,
+        deadline: &Deadline<'_>,
+    ) -> Result<Clearance, Failure> {
         if file.nlink() == 1 {
             return Ok(Clearance::Ordinary);
         }
@@ -119,7 +145,8 @@ impl<'a> Access<'a> {
             .flatten()
             .filter(|entry| is_secret_path(&self.name(entry.path())) || self.is_state(entry.path()))
             .filter_map(|entry| {
-                let file = entry.metadata().ok().filter(|file| file.is_file() && file.nlink() > 1)?;
+                let file =
+                    entry.metadata().ok().filter(|file| file.is_file() && file.nlink() > 1)?;
                 Some(((file.dev(), file.ino()), entry.into_path()))
             })
             .collect()

@@ -18,23 +18,37 @@ pub(super) struct FixtureWorld<'a> {
 
 impl<'a> FixtureWorld<'a> {
     pub(super) fn new(fixtures: &'a Fixtures, now: Timestamp) -> Self {
-        let files = fixtures.files.iter().filter_map(|(path, file)| Some((normalise(path, None).ok()?, file)));
+        let files = fixtures
+            .files
+            .iter()
+            .filter_map(|(path, file)| Some((normalise(path, None).ok()?, file)));
         Self { fixtures, files: files.collect(), now }
     }
 
     fn is_folder(&self, path: &str) -> bool {
         let prefix = format!("{path}/");
-        path == "." || self.files.range(prefix.clone()..).next().is_some_and(|(path, _)| path.starts_with(&prefix))
+        path == "."
+            || self
+                .files
+                .range(prefix.clone()..)
+                .next()
+                .is_some_and(|(path, _)| path.starts_with(&prefix))
     }
 
     /// Whether the nearest `.gitignore` that speaks of the path ignores it.
     fn is_ignored(&self, path: &str) -> bool {
         let verdict = |folder: &Path| {
-            let FileFixture::Bytes(rules) = self.files.get(folder.join(".gitignore").to_str()?)? else { return None };
+            let FileFixture::Bytes(rules) = self.files.get(folder.join(".gitignore").to_str()?)?
+            else {
+                return None;
+            };
             let mut builder = GitignoreBuilder::new("");
-            String::from_utf8_lossy(rules).lines().for_each(|line| drop(builder.add_line(None, line)));
+            String::from_utf8_lossy(rules)
+                .lines()
+                .for_each(|line| drop(builder.add_line(None, line)));
             let rules = builder.build().ok()?;
-            let found = rules.matched_path_or_any_parents(Path::new(path).strip_prefix(folder).ok()?, false);
+            let found = rules
+                .matched_path_or_any_parents(Path::new(path).strip_prefix(folder).ok()?, false);
             (!found.is_none()).then(|| found.is_ignore())
         };
         Path::new(path).ancestors().skip(1).find_map(verdict).unwrap_or(false)
@@ -44,7 +58,9 @@ impl<'a> FixtureWorld<'a> {
 fn bytes<'a>(path: &str, fixture: &'a FileFixture) -> Result<&'a [u8], Failure> {
     match fixture {
         FileFixture::Bytes(bytes) => Ok(bytes),
-        FileFixture::Denied => Err(Failure::new(FailureCode::Denied, format!("`{path}` may not be read."))),
+        FileFixture::Denied => {
+            Err(Failure::new(FailureCode::Denied, format!("`{path}` may not be read.")))
+        }
         FileFixture::ReadFailed => Err(unreadable(path, &"the example says that this read fails")),
     }
 }
@@ -56,7 +72,8 @@ impl World for FixtureWorld<'_> {
 
     fn file(&mut self, path: &str) -> Result<Opened, Failure> {
         let fixture = self.files.get(path);
-        let fixture = fixture.ok_or_else(|| missing(path).with_hint("An example sees only its own `files`."))?;
+        let fixture = fixture
+            .ok_or_else(|| missing(path).with_hint("An example sees only its own `files`."))?;
         in_memory(bytes(path, fixture)?)
     }
 
@@ -71,13 +88,20 @@ impl World for FixtureWorld<'_> {
     }
 
     fn glob(&mut self, patterns: &Patterns, skip_ignored: bool) -> Result<Matches, Failure> {
-        let wanted = |path: &&String| patterns.is_match(path) && !(skip_ignored && self.is_ignored(path));
-        Ok(Matches { paths: self.files.keys().filter(wanted).cloned().collect(), left_out: Vec::new() })
+        let wanted =
+            |path: &&String| patterns.is_match(path) && !(skip_ignored && self.is_ignored(path));
+        Ok(Matches {
+            paths: self.files.keys().filter(wanted).cloned().collect(),
+            left_out: Vec::new(),
+        })
     }
 
     fn piped(&mut self) -> Result<Option<Opened>, Failure> {
         let Some(piped) = &self.fixtures.piped else { return Ok(None) };
-        Ok(Some(Opened { exit_code: piped.exit_code, ..in_memory(bytes("(piped)", &piped.text)?)? }))
+        Ok(Some(Opened {
+            exit_code: piped.exit_code,
+            ..in_memory(bytes("(piped)", &piped.text)?)?
+        }))
     }
 
     fn read_secret(&self) -> bool {

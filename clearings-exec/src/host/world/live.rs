@@ -22,7 +22,12 @@ pub(super) struct Live<'a> {
 
 impl<'a> Live<'a> {
     pub(super) fn new(world: LiveWorld<'a>, home: &'a Path, deadline: Deadline<'a>) -> Self {
-        Self { access: Access::new(world.root, world.grants, home), deadline, piped: world.piped, read_secret: false }
+        Self {
+            access: Access::new(world.root, world.grants, home),
+            deadline,
+            piped: world.piped,
+            read_secret: false,
+        }
     }
 
     /// The file or folder at a path, if there is one and it may be read.
@@ -65,7 +70,8 @@ impl World for Live<'_> {
         if pinned.metadata.is_dir() {
             return Err(unreadable(path, &"it is a folder"));
         }
-        clearance = clearance.max(self.access.judge_links(path, &pinned.metadata, &self.deadline)?);
+        clearance =
+            clearance.max(self.access.judge_links(path, &pinned.metadata, &self.deadline)?);
         let file = pinned.open().map_err(|error| unreadable(path, &error))?;
         let mut start = [0; 512];
         let length = file.read_at(&mut start, 0).map_err(|error| unreadable(path, &error))?;
@@ -97,7 +103,10 @@ impl World for Live<'_> {
             let (file, size) = (linux::read_only(&piped.file)?, piped.file.metadata()?.len());
             Ok(Opened { file, size, exit_code: piped.exit_code })
         };
-        self.piped.map(open).transpose().map_err(|error: std::io::Error| unreadable("(piped)", &error))
+        self.piped
+            .map(open)
+            .transpose()
+            .map_err(|error: std::io::Error| unreadable("(piped)", &error))
     }
 
     fn read_secret(&self) -> bool {

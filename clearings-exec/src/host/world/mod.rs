@@ -45,9 +45,15 @@ pub(super) struct Matches {
     pub(super) left_out: Vec<String>,
 }
 
-pub(super) fn of<'a>(job: &'a Job<'a>, home: &'a Path, deadline: Deadline<'a>) -> Box<dyn World + 'a> {
+pub(super) fn of<'a>(
+    job: &'a Job<'a>,
+    home: &'a Path,
+    deadline: Deadline<'a>,
+) -> Box<dyn World + 'a> {
     match job.world {
-        clearings_core::World::Fixtures(fixtures) => Box::new(fixtures::FixtureWorld::new(fixtures, job.now)),
+        clearings_core::World::Fixtures(fixtures) => {
+            Box::new(fixtures::FixtureWorld::new(fixtures, job.now))
+        }
         clearings_core::World::Live(live) => Box::new(live::Live::new(live, home, deadline)),
     }
 }
@@ -59,7 +65,8 @@ pub(super) fn normalise(path: &str, root: Option<&Path>) -> Result<String, Failu
         let message = format!("{:?} is not a path.", clearings_core::json::abridge(path, 80));
         return Err(Failure::new(FailureCode::ReadFailed, message));
     }
-    let within = root.and_then(|root| Path::new(path).strip_prefix(root).ok()?.to_str()).unwrap_or(path);
+    let within =
+        root.and_then(|root| Path::new(path).strip_prefix(root).ok()?.to_str()).unwrap_or(path);
     let parts: Vec<_> = within.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     if parts.contains(&"..") {
         return Err(Failure::new(FailureCode::Denied, format!("`{path}` may not be read, because it has `..` in it."))
@@ -95,7 +102,10 @@ mod tests {
     #[test]
     fn a_path_has_one_spelling() {
         let spell = |path| normalise(path, Some(Path::new("/p"))).unwrap();
-        assert_eq!([spell("./a//b/"), spell("/p/a/./b"), spell("/p"), spell("/pq/a")], ["a/b", "a/b", ".", "/pq/a"]);
+        assert_eq!(
+            [spell("./a//b/"), spell("/p/a/./b"), spell("/p"), spell("/pq/a")],
+            ["a/b", "a/b", ".", "/pq/a"]
+        );
     }
 
     proptest! {

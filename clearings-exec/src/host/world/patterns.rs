@@ -23,7 +23,9 @@ pub(super) struct Search {
 
 impl Patterns {
     pub(in crate::host) fn new(patterns: &[String]) -> Result<Self, Failure> {
-        let invalid = |error: globset::Error| Failure::new(FailureCode::ReadFailed, format!("A glob is invalid: {error}."));
+        let invalid = |error: globset::Error| {
+            Failure::new(FailureCode::ReadFailed, format!("A glob is invalid: {error}."))
+        };
         let (mut matches, mut searches) = (GlobSetBuilder::new(), Vec::new());
         for pattern in patterns {
             matches.add(Grants::pattern(pattern).map_err(invalid)?);
@@ -51,11 +53,16 @@ impl Search {
         };
         let parts: Vec<_> = rest.split('/').collect();
         // A slash within braces makes the parts meaningless from there on.
-        let is_fixed = |part: &&&str| !part.contains("**") && part.matches('{').count() == part.matches('}').count();
+        let is_fixed = |part: &&&str| {
+            !part.contains("**") && part.matches('{').count() == part.matches('}').count()
+        };
         let fixed = parts.iter().take_while(is_fixed).count();
         Self {
             base: base.to_owned(),
-            folders: parts[..fixed.min(parts.len() - 1)].iter().map(|part| (*part).to_owned()).collect(),
+            folders: parts[..fixed.min(parts.len() - 1)]
+                .iter()
+                .map(|part| (*part).to_owned())
+                .collect(),
             depth: (fixed == parts.len()).then_some(fixed),
         }
     }

@@ -48,7 +48,11 @@ impl Walker<'_> {
             let entry = match entry {
                 Ok(entry) => entry,
                 // A folder that cannot be listed may hold matches, so the list would be partial.
-                Err(error) if error.io_error().is_some_and(|it| it.kind() != std::io::ErrorKind::NotFound) => {
+                Err(error)
+                    if error
+                        .io_error()
+                        .is_some_and(|it| it.kind() != std::io::ErrorKind::NotFound) =>
+                {
                     return Err(unreadable(name, &error));
                 }
                 Err(_) => continue,
@@ -59,7 +63,9 @@ impl Walker<'_> {
             if kind.is_symlink() {
                 self.consider_link(path, depth + entry.depth())?;
             } else if self.patterns.is_match(&path) {
-                let allowed = kind.is_file() && below.to_str().is_some() && self.live.access.judge(&path, entry.path()).is_ok();
+                let allowed = kind.is_file()
+                    && below.to_str().is_some()
+                    && self.live.access.judge(&path, entry.path()).is_ok();
                 self.add(path, allowed)?;
             }
         }
@@ -67,11 +73,15 @@ impl Walker<'_> {
     }
 
     fn entries(&self, folder: &Path, depth: usize) -> Walk {
-        let matcher = |part: &String| Grants::pattern(part).ok().filter(|_| part != "*").map(|glob| glob.compile_matcher());
+        let matcher = |part: &String| {
+            Grants::pattern(part).ok().filter(|_| part != "*").map(|glob| glob.compile_matcher())
+        };
         let folders: Vec<_> = self.search.folders.iter().skip(depth).map(matcher).collect();
         let may_hold_matches = move |entry: &DirEntry| {
-            let wanted = entry.depth().checked_sub(1).and_then(|level| folders.get(level)?.as_ref());
-            entry.file_name() != ".git" && wanted.is_none_or(|folder| folder.is_match(entry.file_name()))
+            let wanted =
+                entry.depth().checked_sub(1).and_then(|level| folders.get(level)?.as_ref());
+            entry.file_name() != ".git"
+                && wanted.is_none_or(|folder| folder.is_match(entry.file_name()))
         };
         WalkBuilder::new(folder)
             .standard_filters(false)
@@ -90,7 +100,9 @@ impl Walker<'_> {
         let is_fixed_folder = (1..=self.search.folders.len()).contains(&depth);
         match self.live.reach(&path) {
             Ok(Some((found, _))) if found.metadata.is_file() && is_match => self.add(path, true),
-            Ok(Some((found, _))) if found.metadata.is_dir() && is_fixed_folder => self.walk(&path, &found.real_path, depth),
+            Ok(Some((found, _))) if found.metadata.is_dir() && is_fixed_folder => {
+                self.walk(&path, &found.real_path, depth)
+            }
             // What a link under `**` leads to is found by its own name, unless it is beyond the search.
             Ok(Some((found, _))) if found.metadata.is_dir() && self.search.depth.is_none() => {
                 let base = self.live.access.root.join(&self.search.base);
@@ -98,7 +110,9 @@ impl Walker<'_> {
             }
             Ok(_) => Ok(()),
             Err(_) if is_match || is_fixed_folder => self.add(path, false),
-            Err(_) if self.search.depth.is_none() && self.live.access.root.join(&path).is_dir() => self.add(path, false),
+            Err(_) if self.search.depth.is_none() && self.live.access.root.join(&path).is_dir() => {
+                self.add(path, false)
+            }
             Err(_) => Ok(()),
         }
     }
@@ -107,7 +121,10 @@ impl Walker<'_> {
         let list = if allowed { &mut self.matches.paths } else { &mut self.matches.left_out };
         list.push(path);
         if list.len() > MAX_MATCHES {
-            return Err(Failure::new(FailureCode::ReadFailed, format!("A glob matches more than {MAX_MATCHES} files.")));
+            return Err(Failure::new(
+                FailureCode::ReadFailed,
+                format!("A glob matches more than {MAX_MATCHES} files."),
+            ));
         }
         Ok(())
     }

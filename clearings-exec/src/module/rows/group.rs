@@ -95,7 +95,8 @@ impl Groups {
         }
         let group = self.table.len();
         self.table.insert_unique(hash, (hash, group), |&(hash, _)| hash);
-        self.values.extend(cells.iter().map(|cell| Kept { kind: cell.kind, text: cell.text.into() }));
+        self.values
+            .extend(cells.iter().map(|cell| Kept { kind: cell.kind, text: cell.text.into() }));
         group
     }
 }

@@ -210,7 +210,9 @@ impl Scan {
     #[inline]
     pub(super) fn number(&self, field: &Field, cell: Cell<'_>) -> Result<Number> {
         match Number::short(cell.text) {
-            Some(number) if self.mark.is_point() || matches!(number, Number::Integer(_)) => Ok(number),
+            Some(number) if self.mark.is_point() || matches!(number, Number::Integer(_)) => {
+                Ok(number)
+            }
             _ => self.unusual_number(field, cell),
         }
     }

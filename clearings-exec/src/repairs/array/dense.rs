@@ -38,7 +38,9 @@ impl Dense {
         let array = value.as_object().filter(JsObject::is_array)?;
         let len = length(&array);
         let stored = match array.borrow().properties().index_property_values() {
-            values @ (DenseI32(_) | DenseF64(_) | DenseElement(_) | SparseElement(_)) => values.len(),
+            values @ (DenseI32(_) | DenseF64(_) | DenseElement(_) | SparseElement(_)) => {
+                values.len()
+            }
             _ => return None,
         };
         (stored == len).then_some(Self { array, len })
@@ -99,7 +101,9 @@ impl Dense {
     pub(super) fn position(&self, wanted: &JsValue, from: usize) -> Option<usize> {
         let number = wanted.as_number().filter(|number| !number.is_nan());
         let found = match (self.array.borrow().properties().index_property_values(), number) {
-            (DenseI32(all), Some(n)) => all.as_slice()[from..].iter().position(|&x| f64::from(x) == n),
+            (DenseI32(all), Some(n)) => {
+                all.as_slice()[from..].iter().position(|&x| f64::from(x) == n)
+            }
             (DenseF64(all), Some(n)) => all.as_slice()[from..].iter().position(|&x| x == n),
             (DenseElement(all), Some(n)) => {
                 all.as_slice()[from..].iter().position(|x| x.as_number() == Some(n))

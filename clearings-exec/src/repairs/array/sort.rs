@@ -13,7 +13,8 @@ use crate::repairs::string::given;
 
 pub(super) fn install(context: &mut Context) {
     let constructors = context.intrinsics().constructors();
-    let (arrays, typed) = (constructors.array().prototype(), constructors.typed_array().prototype());
+    let (arrays, typed) =
+        (constructors.array().prototype(), constructors.typed_array().prototype());
     replace(&arrays, js_string!("sort"), sort, context);
     replace(&arrays, js_string!("toSorted"), to_sorted, context);
     replace(&typed, js_string!("sort"), sort_typed, context);
@@ -66,7 +67,12 @@ fn sorted(
     Ok(sorted)
 }
 
-fn sort(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn sort(
+    this: &JsValue,
+    args: &[JsValue],
+    _: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let by = comparator(args)?;
     let object = this.to_object(context)?;
     let (length, present) = elements(&object, context)?;
@@ -95,7 +101,8 @@ fn to_sorted(
 ) -> JsResult<JsValue> {
     let by = comparator(args)?;
     let (length, mut all) = elements(&this.to_object(context)?, context)?;
-    let length = u32::try_from(length).map_err(|_| js_error!(RangeError: "Invalid array length"))?;
+    let length =
+        u32::try_from(length).map_err(|_| js_error!(RangeError: "Invalid array length"))?;
     all.resize(length as usize, JsValue::undefined());
     Ok(JsArray::from_iter(sorted(all, by, context)?, context).into())
 }
@@ -126,7 +133,11 @@ fn sort_typed(
 }
 
 /// Node sorts typed arrays by plain merging.
-fn merge_sort(mut left: Vec<JsValue>, by: &JsObject, context: &mut Context) -> JsResult<Vec<JsValue>> {
+fn merge_sort(
+    mut left: Vec<JsValue>,
+    by: &JsObject,
+    context: &mut Context,
+) -> JsResult<Vec<JsValue>> {
     if left.len() < 2 {
         return Ok(left);
     }

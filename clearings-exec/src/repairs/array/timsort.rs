@@ -71,7 +71,8 @@ fn gallop(
     let rightwards = before(items[hint])?;
     let limit = if rightwards { items.len() - hint } else { hint + 1 };
     let (mut near, mut far) = (0, 1);
-    while far < limit && before(items[if rightwards { hint + far } else { hint - far }])? == rightwards
+    while far < limit
+        && before(items[if rightwards { hint + far } else { hint - far }])? == rightwards
     {
         (near, far) = (far, 2 * far + 1);
     }
@@ -119,7 +120,12 @@ impl<F: FnMut(usize, usize) -> JsResult<bool>> Sorter<F> {
         gallop(right, hint, |item| (self.less)(item, key))
     }
 
-    fn merge(&mut self, items: &mut [usize], runs: &mut Vec<Range<usize>>, at: usize) -> JsResult<()> {
+    fn merge(
+        &mut self,
+        items: &mut [usize],
+        runs: &mut Vec<Range<usize>>,
+        at: usize,
+    ) -> JsResult<()> {
         let right = runs.remove(at + 1);
         let left = runs[at].clone();
         runs[at].end = right.end;
@@ -127,7 +133,8 @@ impl<F: FnMut(usize, usize) -> JsResult<bool>> Sorter<F> {
         if start == left.end {
             return Ok(());
         }
-        let kept = self.right_before(&items[right.clone()], items[left.end - 1], right.len() - 1)?;
+        let kept =
+            self.right_before(&items[right.clone()], items[left.end - 1], right.len() - 1)?;
         if kept == 0 {
             return Ok(());
         }

@@ -80,7 +80,8 @@ struct Pair {
 impl Pair {
     fn new(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Self> {
         let (set, other) = (Set::this(this)?, args.get_or_undefined(0).clone());
-        let unlike = || js_error!(TypeError: "The argument must be a Set, or have size, has and keys");
+        let unlike =
+            || js_error!(TypeError: "The argument must be a Set, or have size, has and keys");
         let object = other.as_object().ok_or_else(unlike)?;
         let other_size = object.get(js_string!("size"), context)?.to_number(context)?.trunc();
         if other_size.is_nan() {
@@ -110,7 +111,8 @@ impl Pair {
     ) -> JsResult<bool> {
         let mut cursor = Cursor::default();
         while let Some((key, member)) = self.set.next(&mut cursor) {
-            if visit(&key, self.has.call(&self.other, &[member], context)?.to_boolean()).is_break() {
+            if visit(&key, self.has.call(&self.other, &[member], context)?.to_boolean()).is_break()
+            {
                 return Ok(false);
             }
         }

@@ -62,7 +62,8 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         let walk = this.as_object().and_then(|object| object.downcast::<Walk<IS_MAP>>().ok());
-        let walk = walk.ok_or_else(|| js_error!(TypeError: "This is no {} iterator", Self::NAME))?;
+        let walk =
+            walk.ok_or_else(|| js_error!(TypeError: "This is no {} iterator", Self::NAME))?;
         let item = Walk::advance(&walk, context);
         let done = item.is_none();
         Ok(create_iter_result_object(item.unwrap_or_default(), done, context))

@@ -26,7 +26,9 @@ pub(super) fn install(constructor: &JsObject, context: &mut Context) {
         (js_string!("getOrInsertComputed"), |this, args, _, context| {
             let (map, key) = (Map::this(this)?, args.get_or_undefined(0));
             let compute = callable(args.get_or_undefined(1))?;
-            map.get_or_insert(key, || compute.call(&JsValue::undefined(), &[canonical(key)], context))
+            map.get_or_insert(key, || {
+                compute.call(&JsValue::undefined(), &[canonical(key)], context)
+            })
         }),
     ];
     for (name, method) in methods {

@@ -104,9 +104,9 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
     }
 
     fn this(this: &JsValue) -> JsResult<Self> {
-        this.as_object().and_then(|object| object.downcast().ok()).map(Self).ok_or_else(|| {
-            js_error!(TypeError: "A method of {} was called on {}", Self::NAME, this.display())
-        })
+        this.as_object().and_then(|object| object.downcast().ok()).map(Self).ok_or_else(
+            || js_error!(TypeError: "A method of {} was called on {}", Self::NAME, this.display()),
+        )
     }
 
     /// Replaces what maps and sets have in common, and returns the constructor.
@@ -158,9 +158,9 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
             if !IS_MAP {
                 return adder.call(&this, &[item], context).map(drop);
             }
-            let entry = item.as_object().ok_or_else(|| {
-                js_error!(TypeError: "Iterator value {} is not an entry object", item.display())
-            })?;
+            let entry = item.as_object().ok_or_else(
+                || js_error!(TypeError: "Iterator value {} is not an entry object", item.display()),
+            )?;
             let entry = [entry.get(0, context)?, entry.get(1, context)?];
             adder.call(&this, &entry, context).map(drop)
         })?;

@@ -73,7 +73,8 @@ impl Table {
             return false;
         };
         let entry = &mut self.entries[slot.remove().0];
-        (entry.key, entry.value, entry.deleted) = (JsValue::undefined(), JsValue::undefined(), true);
+        (entry.key, entry.value, entry.deleted) =
+            (JsValue::undefined(), JsValue::undefined(), true);
         while self.entries.get(self.first).is_some_and(|entry| entry.deleted) {
             self.first += 1;
         }
@@ -103,7 +104,8 @@ impl Table {
             Some(entry) if entry.serial == cursor.serial => cursor.likely_position,
             _ => self.entries.partition_point(|entry| entry.serial < cursor.serial),
         };
-        let at = (from.max(self.first)..self.entries.len()).find(|&at| !self.entries[at].deleted)?;
+        let at =
+            (from.max(self.first)..self.entries.len()).find(|&at| !self.entries[at].deleted)?;
         let entry = &self.entries[at];
         *cursor = Cursor { serial: entry.serial + 1, likely_position: at + 1 };
         Some((entry.key.clone(), entry.value.clone()))

@@ -28,7 +28,10 @@ pub(super) fn structured_clone(
     if let Some(options) = args.get_or_undefined(1).as_object()
         && !options.get(js_string!("transfer"), context)?.is_undefined()
     {
-        return Err(unsupported("The option transfer", "Leave it out, and the buffers are copied."));
+        return Err(unsupported(
+            "The option transfer",
+            "Leave it out, and the buffers are copied.",
+        ));
     }
     Cloner { copies: FxHashMap::default(), depth: 0, context }.value(value)
 }
@@ -43,7 +46,11 @@ struct Cloner<'a> {
 impl Cloner<'_> {
     fn value(&mut self, value: &JsValue) -> JsResult<JsValue> {
         let Some(object) = value.as_object() else {
-            return if value.is_symbol() { Err(self.refusal("A symbol")) } else { Ok(value.clone()) };
+            return if value.is_symbol() {
+                Err(self.refusal("A symbol"))
+            } else {
+                Ok(value.clone())
+            };
         };
         if let Some(copy) = self.copies.get(&object) {
             return Ok(copy.clone().into());

@@ -58,7 +58,8 @@ impl Class for TextEncoder {
 fn encode(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let absent = args.get_or_undefined(0).is_undefined();
     let text = if absent { String::new() } else { text_argument(args, 0, context)? };
-    let buffer = JsArrayBuffer::from_byte_block(AlignedVec::from_slice(0, text.as_bytes()), context)?;
+    let buffer =
+        JsArrayBuffer::from_byte_block(AlignedVec::from_slice(0, text.as_bytes()), context)?;
     Ok(JsUint8Array::from_array_buffer(buffer, context)?.into())
 }
 
@@ -69,7 +70,10 @@ fn encode_into(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
     for (index, byte) in text.bytes().enumerate() {
         target.set(index, byte, true, context)?;
     }
-    Ok(record([("read", text.encode_utf16().count().into()), ("written", text.len().into())], context))
+    Ok(record(
+        [("read", text.encode_utf16().count().into()), ("written", text.len().into())],
+        context,
+    ))
 }
 
 #[derive(Trace, Finalize, JsData)]
@@ -86,7 +90,8 @@ pub(super) struct TextDecoder {
 
 impl Class for TextDecoder {
     const NAME: &'static str = "TextDecoder";
-    const METHODS: &'static [(&'static str, usize, NativeFunctionPointer)] = &[("decode", 0, decode)];
+    const METHODS: &'static [(&'static str, usize, NativeFunctionPointer)] =
+        &[("decode", 0, decode)];
     const GETTERS: &'static [(&'static str, NativeFunctionPointer)] = &[
         ("encoding", |this, _, _| {
             Ok(string(Self::this(this)?.borrow().data().encoding.name().to_ascii_lowercase()))

@@ -23,7 +23,10 @@ pub(super) struct Query {
 
 impl Query {
     pub(super) fn parse(text: &str) -> Self {
-        Self { pairs: form_urlencoded::parse(text.as_bytes()).into_owned().collect(), changed: false }
+        Self {
+            pairs: form_urlencoded::parse(text.as_bytes()).into_owned().collect(),
+            changed: false,
+        }
     }
 
     /// The query's text, if it has changed since this was last asked.
@@ -80,7 +83,9 @@ impl Class for SearchParams {
     fn construct(args: &[JsValue], context: &mut Context) -> JsResult<Self> {
         let query = match args.get_or_undefined(0) {
             source if source.is_null_or_undefined() => Query::parse(""),
-            source if source.is_object() => Query { pairs: pairs(source, context)?, changed: false },
+            source if source.is_object() => {
+                Query { pairs: pairs(source, context)?, changed: false }
+            }
             _ => {
                 let text = text_argument(args, 0, context)?;
                 Query::parse(text.strip_prefix('?').unwrap_or(&text))
@@ -224,13 +229,16 @@ impl Cursor {
 
 impl Class for Cursor {
     const NAME: &'static str = "URLSearchParams Iterator";
-    const METHODS: &'static [(&'static str, usize, NativeFunctionPointer)] = &[("next", 0, Self::next)];
+    const METHODS: &'static [(&'static str, usize, NativeFunctionPointer)] =
+        &[("next", 0, Self::next)];
 
     fn construct(_: &[JsValue], _: &mut Context) -> JsResult<Self> {
         Err(type_error("Illegal constructor"))
     }
 
     fn finish(_: &JsObject, prototype: &JsObject, context: &mut Context) {
-        prototype.set_prototype(context.intrinsics().objects().iterator_prototypes().array().prototype());
+        prototype.set_prototype(
+            context.intrinsics().objects().iterator_prototypes().array().prototype(),
+        );
     }
 }

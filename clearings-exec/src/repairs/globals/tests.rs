@@ -18,7 +18,9 @@ fn missing_globals_are_there() {
 fn last_match_is_refused_rather_than_undefined() {
     let expression = r"(/(\d+)/.test('a12'), RegExp.$1)";
     assert_eq!(stock(expression), "undefined");
-    assert!(repaired(expression).contains("RegExp.$1, is not supported. Keep the result of `exec`"));
+    assert!(
+        repaired(expression).contains("RegExp.$1, is not supported. Keep the result of `exec`")
+    );
 }
 
 #[test]

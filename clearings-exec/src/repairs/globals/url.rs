@@ -12,7 +12,9 @@ use url::quirks;
 
 use super::marked;
 use super::search_params::{Query, SearchParams};
-use crate::repairs::native::{Class, define_accessor, define_method, function, string, text_argument};
+use crate::repairs::native::{
+    Class, define_accessor, define_method, function, string, text_argument,
+};
 
 type Getter = fn(&url::Url) -> &str;
 type Setter = fn(&mut url::Url, &str);
@@ -49,7 +51,8 @@ impl Url {
 
     /// The URL, with the changes made through `searchParams` since it was last read.
     fn current(&mut self) -> &mut url::Url {
-        if let Some(query) = self.query.as_ref().and_then(|query| query.borrow_mut().take_change()) {
+        if let Some(query) = self.query.as_ref().and_then(|query| query.borrow_mut().take_change())
+        {
             quirks::set_search(&mut self.url, &query);
         }
         &mut self.url

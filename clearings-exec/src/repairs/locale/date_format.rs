@@ -28,8 +28,12 @@ const DATE_FIELDS: &[Field] = &[
     ('d', "day", DIGITS),
     ('D', "dateStyle", STYLES),
 ];
-const TIME_FIELDS: &[Field] =
-    &[('h', "hour", DIGITS), ('m', "minute", DIGITS), ('s', "second", DIGITS), ('T', "timeStyle", STYLES)];
+const TIME_FIELDS: &[Field] = &[
+    ('h', "hour", DIGITS),
+    ('m', "minute", DIGITS),
+    ('s', "second", DIGITS),
+    ('T', "timeStyle", STYLES),
+];
 const ZONE_FIELD: &[Field] = &[('z', "timeZoneName", &["short"])];
 const DEFAULT_DATE: &str = "ynMndn";
 const DEFAULT_TIME: &str = "hnmnsn";
@@ -154,7 +158,8 @@ fn keys(caller: Caller, fraction: bool, options: &mut Options<'_>) -> JsResult<(
     let (mut date, mut time) = (key(DATE_FIELDS, options)?, key(TIME_FIELDS, options)?);
     let zone = key(ZONE_FIELD, options)?;
     let styled = date.contains('D') || time.contains('T');
-    let itemised = fraction || [&date, &time, &zone].iter().any(|key| key.starts_with(|letter| !"DT".contains(letter)));
+    let itemised = fraction
+        || [&date, &time, &zone].iter().any(|key| key.starts_with(|letter| !"DT".contains(letter)));
     if styled && itemised {
         return Err(type_error("dateStyle and timeStyle cannot be used with single fields"));
     }

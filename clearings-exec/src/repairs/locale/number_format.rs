@@ -78,7 +78,8 @@ impl Format {
             let what = "Compact notation for percentages or outside en-US";
             return Err(unsupported(what, "Divide the number and add the suffix yourself."));
         }
-        let words = if long && style != Some("currency") { LONG_THOUSANDS } else { SHORT_THOUSANDS };
+        let words =
+            if long && style != Some("currency") { LONG_THOUSANDS } else { SHORT_THOUSANDS };
         let grouped_from = match options.value("useGrouping")? {
             Some(value) if !value.to_boolean() => usize::MAX,
             Some(value) if value.is_boolean() => 4,
@@ -124,7 +125,8 @@ impl Format {
                     let name = text.trim();
                     let before = text.strip_suffix(name).filter(|space| !space.is_empty());
                     // The space after a currency's letters is only there to part them from digits.
-                    let after = (has_digits && text.ends_with(NO_BREAK_SPACE)).then_some(NO_BREAK_SPACE);
+                    let after =
+                        (has_digits && text.ends_with(NO_BREAK_SPACE)).then_some(NO_BREAK_SPACE);
                     parts.extend(before.map(|space| ("literal", space.to_owned())));
                     parts.push((symbol, name.to_owned()));
                     parts.extend(after.map(|space| ("literal", space.to_string())));
@@ -148,7 +150,8 @@ impl Format {
             parts.push(("integer", String::from_utf8_lossy(group).into_owned()));
         }
         if !fraction.is_empty() {
-            parts.extend([("decimal", self.table.symbol("decimal").into()), ("fraction", fraction)]);
+            parts
+                .extend([("decimal", self.table.symbol("decimal").into()), ("fraction", fraction)]);
         }
         parts.extend(word.starts_with(' ').then(|| ("literal", " ".to_owned())));
         parts.extend((!word.is_empty()).then(|| ("compact", word.trim().to_owned())));

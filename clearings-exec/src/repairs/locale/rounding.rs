@@ -48,7 +48,9 @@ impl Rounding {
                 options.count("maximumFractionDigits", 0..=20)?,
             ) {
                 (None, None) if compact => Precision::Compact,
-                (least, Some(most)) => Precision::Fraction(least.unwrap_or(usual.0.min(most)), most),
+                (least, Some(most)) => {
+                    Precision::Fraction(least.unwrap_or(usual.0.min(most)), most)
+                }
                 (least, None) => {
                     let least = least.unwrap_or(usual.0);
                     Precision::Fraction(least, usual.1.max(least))
@@ -101,5 +103,9 @@ impl Rounding {
 
 /// The power of ten of the first digit, and zero for zero.
 pub(super) fn magnitude(value: &BigDecimal) -> i64 {
-    if value.is_zero() { 0 } else { value.digits().cast_signed() - 1 - value.fractional_digit_count() }
+    if value.is_zero() {
+        0
+    } else {
+        value.digits().cast_signed() - 1 - value.fractional_digit_count()
+    }
 }

@@ -85,24 +85,24 @@ impl<'a> Subject<'a> {
 }
 
 impl Narrowed {
-pub(super) fn of(units: &[u16]) -> Option<Self> {
-    let (mut has_stand_ins, mut has_separators) = (false, false);
-    let stand_in = |&unit: &u16| {
-        u8::try_from(unit).unwrap_or_else(|_| {
-            has_stand_ins = true;
-            has_separators |= matches!(unit, 0x2028 | 0x2029);
-            let space =
-                matches!(unit, 0x1680 | 0x2000..=0x200A | 0x202F | 0x205F | 0x3000 | 0xFEFF);
-            if space { 0xA0 } else { 0x80 }
-        })
-    };
-    let bytes = units.iter().map(stand_in).collect();
-    // No byte beyond ASCII ends a line, as the line and paragraph separators do.
-    (!has_separators).then_some(Self { bytes, has_stand_ins })
-}
+    pub(super) fn of(units: &[u16]) -> Option<Self> {
+        let (mut has_stand_ins, mut has_separators) = (false, false);
+        let stand_in = |&unit: &u16| {
+            u8::try_from(unit).unwrap_or_else(|_| {
+                has_stand_ins = true;
+                has_separators |= matches!(unit, 0x2028 | 0x2029);
+                let space =
+                    matches!(unit, 0x1680 | 0x2000..=0x200A | 0x202F | 0x205F | 0x3000 | 0xFEFF);
+                if space { 0xA0 } else { 0x80 }
+            })
+        };
+        let bytes = units.iter().map(stand_in).collect();
+        // No byte beyond ASCII ends a line, as the line and paragraph separators do.
+        (!has_separators).then_some(Self { bytes, has_stand_ins })
+    }
 
-/// The bytes, unless they hold stand-ins and those are not allowed.
-pub(super) fn bytes(&self, stand_ins: bool) -> Option<&[u8]> {
-(stand_ins || !self.has_stand_ins).then_some(&self.bytes)
-}
+    /// The bytes, unless they hold stand-ins and those are not allowed.
+    pub(super) fn bytes(&self, stand_ins: bool) -> Option<&[u8]> {
+        (stand_ins || !self.has_stand_ins).then_some(&self.bytes)
+    }
 }

@@ -23,7 +23,12 @@ impl Matcher {
     }
 
     /// Calls `found` with the range of every match, as a global `replace` would find them.
-    pub(crate) fn find_all(&self, line: &str, groups: &mut Groups, mut found: impl FnMut(Range<usize>)) {
+    pub(crate) fn find_all(
+        &self,
+        line: &str,
+        groups: &mut Groups,
+        mut found: impl FnMut(Range<usize>),
+    ) {
         let (wide, string) = (Wide::of(line), LazyCell::new(|| JsString::from(line)));
         let mut start = 0;
         while start <= line.len() {

@@ -23,7 +23,11 @@ use super::template::Templates;
 const ADVICE: &str = "This append copies the whole string each time, which is slow once it is \
     long. Push the pieces onto an array, and `join(\"\")` it at the end.";
 
-pub(super) fn rewrite<'a>(program: &mut Program<'a>, facts: &Facts<'a, '_>, js: &Templates<'a>) -> Vec<Warning> {
+pub(super) fn rewrite<'a>(
+    program: &mut Program<'a>,
+    facts: &Facts<'a, '_>,
+    js: &Templates<'a>,
+) -> Vec<Warning> {
     let mut survey = Survey { facts, depths: Vec::new(), found: Found::default() };
     survey.visit_program(program);
     let Found { appended, counted, textual, textual_properties, own_keys } = survey.found;
@@ -49,9 +53,15 @@ pub(super) fn rewrite<'a>(program: &mut Program<'a>, facts: &Facts<'a, '_>, js: 
 fn stem<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Expression<'a>> {
     let left = match expression {
         Expression::BinaryExpression(it) if it.operator == BinaryOperator::Addition => &it.left,
-        Expression::TemplateLiteral(it) if it.quasis[0].value.raw.is_empty() => return it.expressions.first(),
+        Expression::TemplateLiteral(it) if it.quasis[0].value.raw.is_empty() => {
+            return it.expressions.first();
+        }
         Expression::CallExpression(call) => match (&call.callee, call.arguments.as_slice()) {
-            (Expression::StaticMemberExpression(it), [piece]) if it.property.name == "concat" && !piece.is_spread() => &it.object,
+            (Expression::StaticMemberExpression(it), [piece])
+                if it.property.name == "concat" && !piece.is_spread() =>
+            {
+                &it.object
+            }
             _ => return None,
         },
         _ => return None,
@@ -115,7 +125,8 @@ impl<'a> Survey<'a, '_> {
         let appends = assignment.operator == AssignmentOperator::Addition
             || stem(&assignment.right).and_then(|stem| variable(stem, self.facts)) == Some(symbol);
         let declared = self.facts.scoping.symbol_span(symbol);
-        if appends && self.depths.last().is_some_and(|around| !around.contains_inclusive(declared)) {
+        if appends && self.depths.last().is_some_and(|around| !around.contains_inclusive(declared))
+        {
             self.found.appended.insert(symbol);
         }
     }
@@ -143,7 +154,9 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
                 }
             }
             AstKind::VariableDeclarator(it) if self.is_text(it.init.as_ref()) => {
-                self.found.textual.extend(it.id.get_binding_identifier().and_then(|it| it.symbol_id.get()));
+                self.found
+                    .textual
+                    .extend(it.id.get_binding_identifier().and_then(|it| it.symbol_id.get()));
             }
             _ => {}
         }
@@ -209,7 +222,11 @@ impl<'a> Appends<'a, '_> {
             Expression::TemplateLiteral(mut template) => {
                 template.quasis.remove(0);
                 let left = template.expressions.remove(0);
-                (left, Expression::TemplateLiteral(template), "$$_.append($$_.text(_0), _1)".to_owned())
+                (
+                    left,
+                    Expression::TemplateLiteral(template),
+                    "$$_.append($$_.text(_0), _1)".to_owned(),
+                )
             }
             _ => unreachable!("only these forms have a stem"),
         };
@@ -228,9 +245,21 @@ impl<'a> Appends<'a, '_> {
             return false;
         }
         if let Some(binary) = operator.to_binary_operator() {
-            *right = Expression::new_binary_expression(*span, js.read(name), binary, right.take_in(js), js);
+            *right = Expression::new_binary_expression(
+                *span,
+                js.read(name),
+                binary,
+                right.take_in(js),
+                js,
+            );
         } else if let Some(logical) = operator.to_logical_operator() {
-            *right = Expression::new_logical_expression(*span, js.read(name), logical, right.take_in(js), js);
+            *right = Expression::new_logical_expression(
+                *span,
+                js.read(name),
+                logical,
+                right.take_in(js),
+                js,
+            );
         }
         *operator = AssignmentOperator::Assign;
         true
@@ -240,12 +269,16 @@ impl<'a> Appends<'a, '_> {
     fn visit_discarded(&mut self, expression: &mut Expression<'a>) {
         let to_variable = self.spell_out(expression);
         match expression {
-            Expression::SequenceExpression(it) => it.expressions.iter_mut().for_each(|it| self.visit_discarded(it)),
+            Expression::SequenceExpression(it) => {
+                it.expressions.iter_mut().for_each(|it| self.visit_discarded(it))
+            }
             Expression::LogicalExpression(it) => {
                 self.visit_expression(&mut it.left);
                 self.visit_discarded(&mut it.right);
             }
-            Expression::AssignmentExpression(it) if to_variable => self.visit_growing(&mut it.right),
+            Expression::AssignmentExpression(it) if to_variable => {
+                self.visit_growing(&mut it.right)
+            }
             Expression::AssignmentExpression(it) if self.appends_to_property(it) => {
                 self.visit_assignment_expression(it);
                 if let Some(stored) = self.store(it) {
@@ -281,7 +314,8 @@ impl<'a> Appends<'a, '_> {
             return None;
         };
         let (object, name) = (js.name("t"), js.name("t"));
-        let snippet = format!("$$_.store({object} = _0, {name} = _1, $$_.peek({object}, {name}), _2)");
+        let snippet =
+            format!("$$_.store({object} = _0, {name} = _1, $$_.peek({object}, {name}), _2)");
         let parts = [member.object_mut().take_in(js), key, assignment.right.take_in(js)];
         Some(js.expression(assignment.span, &snippet, parts))
     }
@@ -290,18 +324,23 @@ impl<'a> Appends<'a, '_> {
     /// whether the call may give a rope. Gives `None` for any other call.
     fn visit_iteration(&mut self, call: &mut CallExpression<'a>) -> Option<bool> {
         let method = call.callee.as_member_expression()?.static_property_name()?;
-        let starts_as_text = call.arguments.get(1).and_then(Argument::as_expression).map(|it| self.facts.kind(it));
-        let [Argument::ArrowFunctionExpression(callback), rest @ ..] = call.arguments.as_mut_slice() else {
+        let starts_as_text =
+            call.arguments.get(1).and_then(Argument::as_expression).map(|it| self.facts.kind(it));
+        let [Argument::ArrowFunctionExpression(callback), rest @ ..] =
+            call.arguments.as_mut_slice()
+        else {
             return None;
         };
         let accumulator = match method {
             "forEach" if callback.is_expression() => None,
-            "reduce" if starts_as_text == Some(Kind::String) && !callback.r#async => {
-                Some(callback.params.items.first()?.pattern.get_binding_identifier()?.symbol_id.get()?)
-            }
+            "reduce" if starts_as_text == Some(Kind::String) && !callback.r#async => Some(
+                callback.params.items.first()?.pattern.get_binding_identifier()?.symbol_id.get()?,
+            ),
             _ => return None,
         };
-        if self.own_keys.contains(method) || accumulator.is_some_and(|it| self.counted.contains(&it)) {
+        if self.own_keys.contains(method)
+            || accumulator.is_some_and(|it| self.counted.contains(&it))
+        {
             return None;
         }
         self.ropes.extend(accumulator);
@@ -324,8 +363,12 @@ impl<'a> VisitMut<'a> for Appends<'a, '_> {
         let js = self.js;
         self.spell_out(expression);
         match expression {
-            _ if self.is_rope(expression) => js.wrap(expression, "typeof _0 === 'object' ? $$_.flat(_0) : _0"),
-            Expression::StaticMemberExpression(it) if it.property.name == "length" && !it.optional && self.is_rope(&it.object) => {
+            _ if self.is_rope(expression) => {
+                js.wrap(expression, "typeof _0 === 'object' ? $$_.flat(_0) : _0")
+            }
+            Expression::StaticMemberExpression(it)
+                if it.property.name == "length" && !it.optional && self.is_rope(&it.object) =>
+            {
                 let snippet = "typeof _0 === 'object' ? $$_.length(_0) : _0.length";
                 *expression = js.expression(it.span, snippet, [it.object.take_in(js)]);
             }
@@ -376,7 +419,11 @@ mod tests {
             "return xs.reduce((s, x) => x ? s + x : s, '')",
         ] {
             let pieces = "Array(50000).fill('x'.repeat(1000))";
-            assert_eq!(value(&format!("(xs => {{ {body} }})({pieces}).length")), "50000000", "{body}");
+            assert_eq!(
+                value(&format!("(xs => {{ {body} }})({pieces}).length")),
+                "50000000",
+                "{body}"
+            );
         }
     }
 

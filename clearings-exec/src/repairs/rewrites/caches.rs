@@ -37,7 +37,13 @@ impl<'a> Caches<'a, '_> {
         {
             let key = Expression::new_string_literal(it.property.span, it.property.name, None, js);
             let object = it.object.take_in(js);
-            *member = MemberExpression::new_computed_member_expression(it.span, object, key, it.optional, js);
+            *member = MemberExpression::new_computed_member_expression(
+                it.span,
+                object,
+                key,
+                it.optional,
+                js,
+            );
         }
     }
 
@@ -72,7 +78,10 @@ impl<'a> VisitMut<'a> for Caches<'a, '_> {
         self.avoid_cache_in_pattern(&mut property.key, &mut property.computed);
     }
 
-    fn visit_assignment_target_property_property(&mut self, property: &mut AssignmentTargetPropertyProperty<'a>) {
+    fn visit_assignment_target_property_property(
+        &mut self,
+        property: &mut AssignmentTargetPropertyProperty<'a>,
+    ) {
         walk_mut::walk_assignment_target_property_property(self, property);
         self.avoid_cache_in_pattern(&mut property.name, &mut property.computed);
     }
@@ -84,7 +93,10 @@ mod tests {
 
     #[test]
     fn shorter_length_drops_elements_every_time() {
-        mended("const a = [1, 2, 3]; for (const n of [2, 1, 0]) a.length = n; return Object.keys(a)", "[]");
+        mended(
+            "const a = [1, 2, 3]; for (const n of [2, 1, 0]) a.length = n; return Object.keys(a)",
+            "[]",
+        );
         mended("const a = [1, 2, 3]; while (a.length) a.length--; return Object.keys(a)", "[]");
     }
 

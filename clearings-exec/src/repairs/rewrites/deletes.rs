@@ -44,7 +44,8 @@ impl<'a> VisitMut<'a> for Deletes<'a, '_> {
 
     fn visit_unary_expression(&mut self, unary: &mut UnaryExpression<'a>) {
         walk_mut::walk_unary_expression(self, unary);
-        if let (true, Expression::ComputedMemberExpression(member)) = (unary.operator.is_delete(), &mut unary.argument)
+        if let (true, Expression::ComputedMemberExpression(member)) =
+            (unary.operator.is_delete(), &mut unary.argument)
             && !member.expression.is_literal()
             && !member.object.is_super()
         {
@@ -60,9 +61,14 @@ impl<'a> VisitMut<'a> for Deletes<'a, '_> {
 struct Streak(JsObject, u32);
 
 /// Returns its argument, which gets a shape of its own once it is plainly used as a dictionary.
-pub(super) fn dictionary(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn dictionary(
+    _: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0);
-    let Some(object) = value.as_object().filter(|it| it.is_ordinary() && it.borrow().shape().is_shared())
+    let Some(object) =
+        value.as_object().filter(|it| it.is_ordinary() && it.borrow().shape().is_shared())
     else {
         return Ok(value.clone());
     };

@@ -5,7 +5,8 @@ use boa_engine::object::ObjectInitializer;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::value::{Numeric, PreferredType};
 use boa_engine::{
-    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string,
+    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue,
+    NativeFunction, js_string,
 };
 
 use super::{deletes, rope};
@@ -68,7 +69,8 @@ fn comparable(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValu
 
 /// `base ** exponent`.
 fn power(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    match (numeric(args.get_or_undefined(0), context)?, numeric(args.get_or_undefined(1), context)?) {
+    match (numeric(args.get_or_undefined(0), context)?, numeric(args.get_or_undefined(1), context)?)
+    {
         (Numeric::Number(base), Numeric::Number(exponent)) => Ok(number(pow(base, exponent))),
         (base, exponent) => JsValue::from(base).pow(&exponent.into(), context),
     }
@@ -88,10 +90,16 @@ fn missing(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> 
 fn iterable(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0);
     let is_iterable = match value.as_object() {
-        Some(object) => !object.is_ordinary() || object.has_property(JsSymbol::iterator(), context)?,
+        Some(object) => {
+            !object.is_ordinary() || object.has_property(JsSymbol::iterator(), context)?
+        }
         None => value.is_string(),
     };
-    if is_iterable { Ok(value.clone()) } else { type_error(args.get_or_undefined(1), "is not iterable") }
+    if is_iterable {
+        Ok(value.clone())
+    } else {
+        type_error(args.get_or_undefined(1), "is not iterable")
+    }
 }
 
 /// The first values of an iterable as an array, or all of them for a count of -1.

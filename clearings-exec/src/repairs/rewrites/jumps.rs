@@ -29,14 +29,22 @@ struct Target<'a> {
 }
 
 /// Wraps a loop so that `continue LABEL` inside it closes its iterator and then runs `exit`.
-pub(super) fn add_exit<'a>(statement: &mut Statement<'a>, label: &str, exit: &str, js: &Templates<'a>) {
+pub(super) fn add_exit<'a>(
+    statement: &mut Statement<'a>,
+    label: &str,
+    exit: &str,
+    js: &Templates<'a>,
+) {
     let done = js.name("done");
-    let snippet = format!("{done}: {{ {label}: do {{ _0; break {done}; }} while (false); {exit}; }}");
+    let snippet =
+        format!("{done}: {{ {label}: do {{ _0; break {done}; }} while (false); {exit}; }}");
     js.wrap_statement(statement, &snippet);
 }
 
 /// The labels of a statement, and the statement beneath them.
-pub(super) fn unlabel<'a, 's>(mut statement: &'s mut Statement<'a>) -> (Vec<Ident<'a>>, &'s mut Statement<'a>) {
+pub(super) fn unlabel<'a, 's>(
+    mut statement: &'s mut Statement<'a>,
+) -> (Vec<Ident<'a>>, &'s mut Statement<'a>) {
     let mut labels = Vec::new();
     while let Statement::LabeledStatement(labelled) = statement {
         labels.push(labelled.label.name);
@@ -108,6 +116,9 @@ mod tests {
 
     #[test]
     fn continue_finds_a_loop_by_any_label() {
-        mended("let n = 0; a: b: for (let i = 0; i < 2 && n < 9; i++) { n++; continue a } return n", "2");
+        mended(
+            "let n = 0; a: b: for (let i = 0; i < 2 && n < 9; i++) { n++; continue a } return n",
+            "2",
+        );
     }
 }

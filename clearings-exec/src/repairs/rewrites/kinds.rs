@@ -159,11 +159,19 @@ impl<'a, 's> Facts<'a, 's> {
         if let Expression::StaticMemberExpression(member) = callee {
             let name = member.property.name.as_str();
             let is_ours = member.object.is_specific_id(HELPERS) && listed("plus power", name);
-            if is_ours || self.global(&member.object) == Some("Math") || listed(NUMBER_METHODS, name) {
+            if is_ours
+                || self.global(&member.object) == Some("Math")
+                || listed(NUMBER_METHODS, name)
+            {
                 return Kind::Number;
             }
-            let keeps_kind = listed("concat slice", name) && self.kind(&member.object) == Kind::String;
-            return if keeps_kind || listed(STRING_METHODS, name) { Kind::String } else { Kind::Unknown };
+            let keeps_kind =
+                listed("concat slice", name) && self.kind(&member.object) == Kind::String;
+            return if keeps_kind || listed(STRING_METHODS, name) {
+                Kind::String
+            } else {
+                Kind::Unknown
+            };
         }
         match self.global(callee) {
             Some("Number" | "BigInt" | "parseInt" | "parseFloat") => Kind::Number,
@@ -190,12 +198,15 @@ impl Survey<'_, '_> {
 
 impl<'a> Visit<'a> for Survey<'a, '_> {
     fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
-        let (BindingPattern::BindingIdentifier(name), Some(value)) = (&declarator.id, &declarator.init)
+        let (BindingPattern::BindingIdentifier(name), Some(value)) =
+            (&declarator.id, &declarator.init)
         else {
             return walk::walk_variable_declarator(self, declarator);
         };
         let symbol = name.symbol_id();
-        if self.facts.scoping.symbol_flags(symbol).is_const_variable() && self.facts.is_positive(value) {
+        if self.facts.scoping.symbol_flags(symbol).is_const_variable()
+            && self.facts.is_positive(value)
+        {
             self.facts.positive.insert(symbol);
         }
         self.note(Some(symbol), self.facts.kind(value));

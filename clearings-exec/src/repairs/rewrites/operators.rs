@@ -28,8 +28,12 @@ impl<'a> Operators<'a, '_> {
     /// Converts an operand that turns out to be a string. The test is inline: a call costs far more.
     fn convert(&self, operand: &mut Expression<'a>, helper: &str) {
         let snippet = match (self.facts.kind(operand), &*operand) {
-            (Kind::Number, _) | (_, Expression::NullLiteral(_) | Expression::BooleanLiteral(_)) => return,
-            (_, Expression::Identifier(_)) => format!("typeof _0 === 'string' ? $$_.{helper}(_0) : _0"),
+            (Kind::Number, _) | (_, Expression::NullLiteral(_) | Expression::BooleanLiteral(_)) => {
+                return;
+            }
+            (_, Expression::Identifier(_)) => {
+                format!("typeof _0 === 'string' ? $$_.{helper}(_0) : _0")
+            }
             _ => format!("typeof ($$_t = _0) === 'string' ? $$_.{helper}($$_t) : $$_t"),
         };
         self.js.wrap(operand, &snippet);
@@ -37,7 +41,8 @@ impl<'a> Operators<'a, '_> {
 
     /// Prepares the right operand of `-`, `*`, `/` or `%`.
     fn right_operand(&self, operator: BinaryOperator, operand: &mut Expression<'a>) {
-        let property = operand.as_member_expression().and_then(MemberExpression::static_property_name);
+        let property =
+            operand.as_member_expression().and_then(MemberExpression::static_property_name);
         let is_safe = property == Some("length") || self.facts.is_positive(operand);
         self.convert(operand, "plus");
         match operator {
@@ -90,20 +95,33 @@ impl<'a> Operators<'a, '_> {
         let old = match &mut assignment.left {
             AssignmentTarget::AssignmentTargetIdentifier(name) => js.read(name),
             AssignmentTarget::StaticMemberExpression(it) => {
-                Expression::new_static_member_expression(it.span, keep(&mut it.object), IdentifierName::new(it.property.span, it.property.name, js), false, js)
+                Expression::new_static_member_expression(
+                    it.span,
+                    keep(&mut it.object),
+                    IdentifierName::new(it.property.span, it.property.name, js),
+                    false,
+                    js,
+                )
             }
             AssignmentTarget::ComputedMemberExpression(it) => {
                 let (object, key) = (keep(&mut it.object), keep(&mut it.expression));
                 Expression::new_computed_member_expression(it.span, object, key, false, js)
             }
             AssignmentTarget::PrivateFieldExpression(it) => {
-                Expression::new_private_field_expression(it.span, keep(&mut it.object), PrivateIdentifier::new(it.field.span, it.field.name, js), false, js)
+                Expression::new_private_field_expression(
+                    it.span,
+                    keep(&mut it.object),
+                    PrivateIdentifier::new(it.field.span, it.field.name, js),
+                    false,
+                    js,
+                )
             }
             _ => return,
         };
         let right = assignment.right.take_in(js);
         assignment.operator = AssignmentOperator::Assign;
-        assignment.right = Expression::new_binary_expression(assignment.span, old, operator, right, js);
+        assignment.right =
+            Expression::new_binary_expression(assignment.span, old, operator, right, js);
         self.mend(&mut assignment.right);
     }
 
@@ -126,7 +144,8 @@ impl<'a> Operators<'a, '_> {
                 SimpleAssignmentTarget::AssignmentTargetIdentifier(name)
                     if !update.prefix && self.facts.kind_of_name(name) != Kind::Number =>
                 {
-                    let convert = js.assign(name, js.expression(name.span, "$$_.numeric(_0)", [js.read(name)]));
+                    let convert = js
+                        .assign(name, js.expression(name.span, "$$_.numeric(_0)", [js.read(name)]));
                     let (span, name) = (name.span, js.read(name));
                     let parts = [name, convert, expression.take_in(js)];
                     Some(js.expression(span, "typeof _0 === 'number' || _1, _2", parts))
@@ -206,7 +225,10 @@ mod tests {
 
     #[test]
     fn powers_are_rounded_as_in_node() {
-        mended("let a = 10; a **= 33; return [a, 10 ** 33, String(2n ** 3n)]", "[1e+33,1e+33,\"8\"]");
+        mended(
+            "let a = 10; a **= 33; return [a, 10 ** 33, String(2n ** 3n)]",
+            "[1e+33,1e+33,\"8\"]",
+        );
     }
 
     #[test]

@@ -38,7 +38,8 @@ impl<'a> VisitMut<'a> for Order<'a, '_> {
                 }
             }
             Expression::TemplateLiteral(template) => {
-                let last = template.expressions.iter().rposition(|it| Effects::of(it).changes_objects);
+                let last =
+                    template.expressions.iter().rposition(|it| Effects::of(it).changes_objects);
                 for part in &mut template.expressions[..last.unwrap_or(0)] {
                     if self.facts.kind(part) == Kind::Unknown {
                         js.wrap(part, "typeof ($$_t = _0) === 'object' ? `${$$_t}` : $$_t");
@@ -51,7 +52,8 @@ impl<'a> VisitMut<'a> for Order<'a, '_> {
                     && let AssignmentTarget::AssignmentTargetIdentifier(name) = left
                 {
                     let (old, assign) = (js.read(name), js.assign(name, right.take_in(js)));
-                    *expression = Expression::new_logical_expression(SPAN, old, operator, assign, js);
+                    *expression =
+                        Expression::new_logical_expression(SPAN, old, operator, assign, js);
                 }
             }
             _ => {}
@@ -80,13 +82,18 @@ impl<'a> Visit<'a> for Effects<'a> {
 
     fn visit_simple_assignment_target(&mut self, target: &SimpleAssignmentTarget<'a>) {
         match target {
-            SimpleAssignmentTarget::AssignmentTargetIdentifier(name) => self.written.push(name.name),
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(name) => {
+                self.written.push(name.name)
+            }
             _ => self.changes_objects = true,
         }
         walk::walk_simple_assignment_target(self, target);
     }
 
-    fn visit_assignment_target_property_identifier(&mut self, it: &AssignmentTargetPropertyIdentifier<'a>) {
+    fn visit_assignment_target_property_identifier(
+        &mut self,
+        it: &AssignmentTargetPropertyIdentifier<'a>,
+    ) {
         self.written.push(it.binding.name);
         walk::walk_assignment_target_property_identifier(self, it);
     }
@@ -94,7 +101,8 @@ impl<'a> Visit<'a> for Effects<'a> {
     fn visit_expression(&mut self, expression: &Expression<'a>) {
         self.changes_objects |= match expression {
             Expression::CallExpression(call) => {
-                !call.span.is_empty() && !call.callee_name().is_some_and(|it| listed(READING_METHODS, it))
+                !call.span.is_empty()
+                    && !call.callee_name().is_some_and(|it| listed(READING_METHODS, it))
             }
             Expression::UnaryExpression(unary) => unary.operator.is_delete(),
             Expression::ChainExpression(_)

@@ -34,9 +34,24 @@ impl<'a> VisitMut<'a> for Patterns<'a, '_> {
             };
             let split = (!target.is_binding_identifier()).then(|| {
                 let name = js.name("kept");
-                let nested = std::mem::replace(target, BindingPattern::new_binding_identifier(SPAN, name, js));
-                let value = BindingPattern::new_assignment_pattern(SPAN, nested, js.expression(SPAN, name, []), js);
-                BindingProperty::new(SPAN, PropertyKey::new_static_identifier(SPAN, ABSENT, js), value, false, false, js)
+                let nested = std::mem::replace(
+                    target,
+                    BindingPattern::new_binding_identifier(SPAN, name, js),
+                );
+                let value = BindingPattern::new_assignment_pattern(
+                    SPAN,
+                    nested,
+                    js.expression(SPAN, name, []),
+                    js,
+                );
+                BindingProperty::new(
+                    SPAN,
+                    PropertyKey::new_static_identifier(SPAN, ABSENT, js),
+                    value,
+                    false,
+                    false,
+                    js,
+                )
             });
             pattern.properties.push(property);
             pattern.properties.extend(split);
@@ -51,19 +66,34 @@ impl<'a> VisitMut<'a> for Patterns<'a, '_> {
         let js = self.js;
         for mut property in pattern.properties.take_in(js) {
             let target = match &mut property {
-                AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => match &mut it.binding {
-                    AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => Some(&mut it.binding),
-                    binding => binding.as_assignment_target_mut(),
-                },
+                AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
+                    match &mut it.binding {
+                        AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
+                            Some(&mut it.binding)
+                        }
+                        binding => binding.as_assignment_target_mut(),
+                    }
+                }
                 AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(_) => None,
             };
-            let split = target.filter(|target| target.is_assignment_target_pattern()).map(|target| {
-                let name = js.name("t");
-                let nested = std::mem::replace(target, AssignmentTarget::new_assignment_target_identifier(SPAN, name, js));
-                let binding = AssignmentTargetMaybeDefault::new_assignment_target_with_default(SPAN, nested, js.expression(SPAN, name, []), js);
-                let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
-                AssignmentTargetProperty::new_assignment_target_property_property(SPAN, key, binding, false, js)
-            });
+            let split =
+                target.filter(|target| target.is_assignment_target_pattern()).map(|target| {
+                    let name = js.name("t");
+                    let nested = std::mem::replace(
+                        target,
+                        AssignmentTarget::new_assignment_target_identifier(SPAN, name, js),
+                    );
+                    let binding = AssignmentTargetMaybeDefault::new_assignment_target_with_default(
+                        SPAN,
+                        nested,
+                        js.expression(SPAN, name, []),
+                        js,
+                    );
+                    let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
+                    AssignmentTargetProperty::new_assignment_target_property_property(
+                        SPAN, key, binding, false, js,
+                    )
+                });
             pattern.properties.push(property);
             pattern.properties.extend(split);
         }

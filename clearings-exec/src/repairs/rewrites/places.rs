@@ -34,7 +34,8 @@ impl<'a> Places<'a, '_> {
     }
 
     fn is_on_marked_line(&self, span: Span) -> bool {
-        let between = self.marked.and_then(|start| self.source.get(start as usize..span.start as usize));
+        let between =
+            self.marked.and_then(|start| self.source.get(start as usize..span.start as usize));
         between.is_some_and(|text| text.len() < 200 && !text.contains('\n'))
     }
 
@@ -48,12 +49,18 @@ impl<'a> Places<'a, '_> {
                     let object = member.object();
                     let is_sure = self.facts.kind(object) != Kind::Unknown
                         || self.facts.global(object).is_some()
-                        || matches!(object, Expression::ArrayExpression(_) | Expression::RegExpLiteral(_));
-                    return (!is_sure).then(|| member.static_property_info().map_or(span, |it| it.0));
+                        || matches!(
+                            object,
+                            Expression::ArrayExpression(_) | Expression::RegExpLiteral(_)
+                        );
+                    return (!is_sure)
+                        .then(|| member.static_property_info().map_or(span, |it| it.0));
                 }
                 None => false,
             },
-            Expression::ChainExpression(_) | Expression::TaggedTemplateExpression(_) => return Some(span),
+            Expression::ChainExpression(_) | Expression::TaggedTemplateExpression(_) => {
+                return Some(span);
+            }
             Expression::ArrayExpression(array) => array.elements.iter().any(|it| it.is_spread()),
             Expression::BinaryExpression(it) if it.operator.is_arithmetic() => {
                 self.facts.kind(expression) != Kind::String
@@ -101,12 +108,16 @@ impl<'a> VisitMut<'a> for Places<'a, '_> {
     }
 
     fn visit_arrow_function_body(&mut self, body: &mut ArrowFunctionBody<'a>) {
-        self.marking(Some(body.span().start), |pass| walk_mut::walk_arrow_function_body(pass, body));
+        self.marking(Some(body.span().start), |pass| {
+            walk_mut::walk_arrow_function_body(pass, body)
+        });
     }
 
     // These take a reference and not a value, which an assignment would not pass on.
     fn visit_unary_expression(&mut self, unary: &mut UnaryExpression<'a>) {
-        if unary.operator.is_delete() || unary.operator.is_typeof() && unary.argument.is_identifier_reference() {
+        if unary.operator.is_delete()
+            || unary.operator.is_typeof() && unary.argument.is_identifier_reference()
+        {
             walk_mut::walk_expression(self, &mut unary.argument);
         } else {
             self.visit_expression(&mut unary.argument);

@@ -46,7 +46,9 @@ impl Buffer {
         match (&mut *self, piece.variant()) {
             (Self::Narrow(units), JsStrVariant::Latin1(more)) => units.extend_from_slice(more),
             (Self::Wide(units), _) => units.extend(piece.iter()),
-            (Self::Narrow(_), _) => *self = Self::Wide(self.text().iter().chain(piece.iter()).collect()),
+            (Self::Narrow(_), _) => {
+                *self = Self::Wide(self.text().iter().chain(piece.iter()).collect())
+            }
         }
     }
 }
@@ -113,7 +115,8 @@ pub(super) fn concat(_: &JsValue, args: &[JsValue], context: &mut Context) -> Js
         return Ok(join(left, &right.to_string(context)?));
     }
     let method = left.to_object(context)?.get(js_string!("concat"), context)?.as_callable();
-    let method = method.ok_or_else(|| JsNativeError::typ().with_message("concat is not a function"))?;
+    let method =
+        method.ok_or_else(|| JsNativeError::typ().with_message("concat is not a function"))?;
     method.call(left, std::slice::from_ref(right), context)
 }
 
@@ -146,7 +149,8 @@ fn cell(object: &JsValue, key: &PropertyKey) -> Option<JsObject> {
 
 /// `object[key]`, which may be a rope.
 pub(super) fn peek(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (object, key) = (args.get_or_undefined(0), args.get_or_undefined(1).to_property_key(context)?);
+    let (object, key) =
+        (args.get_or_undefined(0), args.get_or_undefined(1).to_property_key(context)?);
     match cell(object, &key) {
         Some(cell) => cell.get(0, context),
         None => object.to_object(context)?.get(key, context),
@@ -156,13 +160,16 @@ pub(super) fn peek(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
 /// `object[key] = left + right`, where `left` may be a rope. A plain property that comes to hold a
 /// rope is turned into an accessor that gives the string.
 pub(super) fn store(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (object, key) = (args.get_or_undefined(0), args.get_or_undefined(1).to_property_key(context)?);
+    let (object, key) =
+        (args.get_or_undefined(0), args.get_or_undefined(1).to_property_key(context)?);
     let value = add(args.get_or_undefined(2), args.get_or_undefined(3), context)?;
     if let Some(cell) = cell(object, &key) {
         return cell.set(0, value, true, context).map(JsValue::from);
     }
     let Some(object) = object.as_object() else {
-        return Err(JsNativeError::typ().with_message(format!("cannot set {key} on a primitive")).into());
+        return Err(JsNativeError::typ()
+            .with_message(format!("cannot set {key} on a primitive"))
+            .into());
     };
     let is_plain = || {
         let property = object.borrow().properties().get(&key);

@@ -35,7 +35,10 @@ struct Scopes<'a, 't> {
 impl<'a> Scopes<'a, '_> {
     /// Renames each parameter that a `var` declares again, and starts the `var` from it.
     fn separate(&self, parameters: &mut FormalParameters<'a>, body: &mut FunctionBody<'a>) {
-        if !parameters.items.iter().any(|it| it.initializer.is_some() || !it.pattern.is_binding_identifier())
+        if !parameters
+            .items
+            .iter()
+            .any(|it| it.initializer.is_some() || !it.pattern.is_binding_identifier())
             && parameters.rest.is_none()
         {
             return;
@@ -44,7 +47,9 @@ impl<'a> Scopes<'a, '_> {
         let names = parameters.iter_bindings().flat_map(BindingPattern::get_binding_identifiers);
         let mut renames = FxHashMap::default();
         for symbol in names.filter_map(|name| name.symbol_id.get()) {
-            if !scoping.symbol_redeclarations(symbol).is_empty() && !scoping.symbol_flags(symbol).is_function() {
+            if !scoping.symbol_redeclarations(symbol).is_empty()
+                && !scoping.symbol_flags(symbol).is_function()
+            {
                 let name = self.js.name("parameter");
                 let declaration = format!("var {} = {name};", scoping.symbol_name(symbol));
                 body.statements.insert(0, self.js.statement(&declaration, []));
@@ -82,10 +87,16 @@ impl<'a> VisitMut<'a> for Scopes<'a, '_> {
             let mut captured = Vec::new();
             for statement in &mut case.consequent {
                 let Statement::VariableDeclaration(declaration) = statement else { continue };
-                let names = declaration.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
+                let names =
+                    declaration.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
                 let symbols: Vec<_> = names.filter_map(|name| name.symbol_id.get()).collect();
-                if declaration.kind.is_lexical() && symbols.iter().any(|it| later.symbols.contains(it)) {
-                    if !symbols.iter().any(|it| scoping.get_resolved_references(*it).any(|it| it.is_write())) {
+                if declaration.kind.is_lexical()
+                    && symbols.iter().any(|it| later.symbols.contains(it))
+                {
+                    if !symbols
+                        .iter()
+                        .any(|it| scoping.get_resolved_references(*it).any(|it| it.is_write()))
+                    {
                         declaration.kind = VariableDeclarationKind::Let;
                     }
                     captured.extend(symbols.iter().map(|it| scoping.symbol_name(*it)));
@@ -144,14 +155,20 @@ mod tests {
 
     #[test]
     fn var_keeps_the_value_of_its_parameter() {
-        mended("function f({ a }, g = () => a) { var a; a++; return [a, g()] } return f({ a: 1 })", "[2,1]");
+        mended(
+            "function f({ a }, g = () => a) { var a; a++; return [a, g()] } return f({ a: 1 })",
+            "[2,1]",
+        );
     }
 
     #[test]
     fn case_cannot_read_a_skipped_declaration() {
         for kind in ["let", "const"] {
             let read = "try { return x } catch (e) { return e.name }";
-            mended(&format!("switch (1) {{ case 0: {kind} x = 1; case 1: {read} }}"), "\"ReferenceError\"");
+            mended(
+                &format!("switch (1) {{ case 0: {kind} x = 1; case 1: {read} }}"),
+                "\"ReferenceError\"",
+            );
         }
     }
 }

@@ -68,8 +68,13 @@ impl<'a> Templates<'a> {
         parts: [Statement<'a>; N],
     ) -> Statement<'a> {
         let mut statement = self.parser(snippet).parse().program.body.remove(0);
-        Filler { js: self, span: SPAN, expressions: Vec::new(), statements: parts.map(Some).into() }
-            .visit_statement(&mut statement);
+        Filler {
+            js: self,
+            span: SPAN,
+            expressions: Vec::new(),
+            statements: parts.map(Some).into(),
+        }
+        .visit_statement(&mut statement);
         statement
     }
 
@@ -85,9 +90,14 @@ impl<'a> Templates<'a> {
     }
 
     /// `name = value`.
-    pub(super) fn assign(&self, name: &IdentifierReference<'a>, value: Expression<'a>) -> Expression<'a> {
+    pub(super) fn assign(
+        &self,
+        name: &IdentifierReference<'a>,
+        value: Expression<'a>,
+    ) -> Expression<'a> {
         let copy = name.clone_in_with_semantic_ids(self.allocator());
-        let target = AssignmentTarget::AssignmentTargetIdentifier(oxc::allocator::Box::new_in(copy, self));
+        let target =
+            AssignmentTarget::AssignmentTargetIdentifier(oxc::allocator::Box::new_in(copy, self));
         Expression::new_assignment_expression(SPAN, AssignmentOperator::Assign, target, value, self)
     }
 

@@ -44,15 +44,23 @@ impl<'a> Unwinding<'a, '_> {
 
         if let Some(handler) = attempt.handler.take() {
             let block = attempt.block.take_in_box(js);
-            attempt.block.body.push(Statement::new_try_statement(SPAN, block, Some(handler), None, js));
+            attempt.block.body.push(Statement::new_try_statement(
+                SPAN,
+                block,
+                Some(handler),
+                None,
+                js,
+            ));
         }
         if finalizer_catches.0 {
-            let mut returns = Returns { js, label: js.name("return"), result: js.name("t"), found: false };
+            let mut returns =
+                Returns { js, label: js.name("return"), result: js.name("t"), found: false };
             returns.visit_block_statement(&mut attempt.block);
             let Returns { label, result, found, .. } = returns;
             if found {
                 let done = js.name("done");
-                let snippet = format!("{done}: {{ {label}: {{ _0; break {done}; }} return {result}; }}");
+                let snippet =
+                    format!("{done}: {{ {label}: {{ _0; break {done}; }} return {result}; }}");
                 js.wrap_statement(statement, &snippet);
             }
         }
@@ -79,7 +87,9 @@ impl<'a> VisitMut<'a> for Unwinding<'a, '_> {
         let outer = self.at;
         let (_, inner) = unlabel(statement);
         match inner {
-            Statement::ForOfStatement(_) | Statement::ForInStatement(_) => self.at.in_iteration = true,
+            Statement::ForOfStatement(_) | Statement::ForInStatement(_) => {
+                self.at.in_iteration = true
+            }
             Statement::TryStatement(_) => self.at.recovers = outer.in_iteration,
             _ => {}
         }
@@ -89,7 +99,9 @@ impl<'a> VisitMut<'a> for Unwinding<'a, '_> {
         self.mend_try(inner);
         if let (true, Statement::ForInStatement(each)) = (outer.in_iteration, inner) {
             let (label, error) = (js.name("exit"), js.name("t"));
-            let snippet = format!("try {{ _0; }} catch ($$_error) {{ {error} = $$_error; continue {label}; }}");
+            let snippet = format!(
+                "try {{ _0; }} catch ($$_error) {{ {error} = $$_error; continue {label}; }}"
+            );
             js.wrap_statement(&mut each.body, &snippet);
             add_exit(statement, label, &format!("throw {error}"), js);
         }
@@ -97,7 +109,9 @@ impl<'a> VisitMut<'a> for Unwinding<'a, '_> {
 
     fn visit_variable_declarator(&mut self, declarator: &mut VariableDeclarator<'a>) {
         walk_mut::walk_variable_declarator(self, declarator);
-        if let (BindingPattern::ArrayPattern(pattern), Some(value)) = (&declarator.id, &mut declarator.init) {
+        if let (BindingPattern::ArrayPattern(pattern), Some(value)) =
+            (&declarator.id, &mut declarator.init)
+        {
             self.pull_first(value, pattern.elements.len(), pattern.rest.is_some());
         }
     }
@@ -173,7 +187,10 @@ mod tests {
 
     #[test]
     fn returned_value_survives_finally() {
-        mended(&format!("{FAIL} try {{ return 1 }} finally {{ try {{ all(2, fail()) }} catch {{}} }}"), "1");
+        mended(
+            &format!("{FAIL} try {{ return 1 }} finally {{ try {{ all(2, fail()) }} catch {{}} }}"),
+            "1",
+        );
     }
 
     #[test]
@@ -183,8 +200,11 @@ mod tests {
 
     #[test]
     fn outer_loop_goes_on_after_a_caught_error() {
-        for inner in ["for (const k in { a: 1, b: 2 }) fail()", "const [x] = (function* () { fail() })()"] {
-            let each = format!("for (const n of [1, 2]) try {{ {inner} }} catch {{ seen.push(n) }}");
+        for inner in
+            ["for (const k in { a: 1, b: 2 }) fail()", "const [x] = (function* () { fail() })()"]
+        {
+            let each =
+                format!("for (const n of [1, 2]) try {{ {inner} }} catch {{ seen.push(n) }}");
             mended(&format!("{FAIL} const seen = []; {each} return seen"), "[1,2]");
         }
     }
