@@ -1,0 +1,223 @@
+// What every side-by-side benchmark shares: a throwaway home and project, seeded inputs, and the
+// timing of whole processes whose outputs have been checked to be equal.
+//
+//   const bench = new Bench();
+//   bench.writeLines("app.log", 10e6, logLine);
+//   const ms = bench.race({ Clearings: routine("log-summary", { path: "app.log" }), ...scripts(base, "app.log") });
+//   printTable(["Job", ...Object.keys(ms)], [["10 MB log", ...againstFirst(ms)]]);
+
+import { deepStrictEqual } from "node:assert";
+import { execFileSync, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/**
+ * One process to time.
+ * @typedef {object} Contender
+ * @property {string[]} argv The program and its arguments. It runs in the project's folder.
+ * @property {string} [stdin] A file of the project to read as standard input.
+ * @property {(stdout: string) => unknown} [answer] What must equal the others' answers; by default, the JSON it prints.
+ */
+
+const HERE = dirname(fileURLToPath(import.meta.url));
+
+/** The `clearings` under test. */
+export const binary = resolve(process.env.CLEARINGS_BINARY ?? join(HERE, "../../target/release/clearings"));
+
+/** The interpreter itself, so that no version manager's shim is timed. */
+export const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+
+/**
+ * Bun's own executable, which is installed on first use.
+ * @returns {string}
+ */
+export function bun() {
+  const path = join(HERE, "node_modules/.bin/bun");
+  if (!fs.existsSync(path)) execFileSync("npm", ["install", "--no-audit", "--no-fund"], { cwd: HERE, stdio: ["ignore", 2, 2] });
+  return fs.realpathSync(path);
+}
+
+/**
+ * `clearings run`, whose answer is the routine's output.
+ * @param {string} name
+ * @param {unknown} input
+ * @param {string} [stdin] A file of the project to pipe in.
+ * @returns {Contender}
+ */
+export function routine(name, input, stdin) {
+  const argv = [binary, "run", name, "--json", "--input", JSON.stringify(input), ...(stdin ? ["--stdin"] : [])];
+  return { argv, stdin, answer: (stdout) => JSON.parse(stdout).output ?? JSON.parse(stdout) };
+}
+
+/**
+ * The saved scripts `BASE.js`, on Node and Bun, and `BASE.py`.
+ * @param {string} base An absolute path without its extension.
+ * @param {...string} args
+ * @returns {{Node: Contender, Bun: Contender, Python: Contender}}
+ */
+export function scripts(base, ...args) {
+  return {
+    Node: { argv: [process.execPath, `${base}.js`, ...args] },
+    Bun: { argv: [bun(), `${base}.js`, ...args] },
+    Python: { argv: [python, `${base}.py`, ...args] },
+  };
+}
+
+/** A temporary home and project, which are removed when the process exits. */
+export class Bench {
+  constructor() {
+    if (!fs.existsSync(binary)) throw new Error(`There is no ${binary}. Run \`cargo build --release\`, or set CLEARINGS_BINARY.`);
+    const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "clearings-bench-")));
+    process.on("exit", () => fs.rmSync(root, { recursive: true, force: true }));
+    this.project = join(root, "project");
+    this.home = join(root, "home");
+    for (const folder of [this.project, this.home]) fs.mkdirSync(folder);
+    /** @type {NodeJS.ProcessEnv} The whole environment of every process. */
+    this.env = { PATH: process.env.PATH, LANG: "C.UTF-8", HOME: this.home, CLEARINGS_HOME: join(this.home, "clearings") };
+  }
+
+  /**
+   * Writes a file of the project, and gives its absolute path.
+   * @param {string} path
+   * @param {string | Uint8Array} content
+   * @returns {string}
+   */
+  write(path, content) {
+    const absolute = join(this.project, path);
+    fs.mkdirSync(dirname(absolute), { recursive: true });
+    fs.writeFileSync(absolute, content);
+    return absolute;
+  }
+
+  /**
+   * Writes seeded lines until the file has about `bytes`. Past 10 MB they repeat, to save time.
+   * @param {string} path
+   * @param {number} bytes
+   * @param {(random: () => number) => string} line Gives a line without its end.
+   * @param {{header?: string, seed?: number}} [options]
+   */
+  writeLines(path, bytes, line, { header, seed = 1 } = {}) {
+    const random = seeded(seed);
+    let text = "";
+    while (text.length < Math.min(bytes, 10e6)) text += `${line(random)}\n`;
+    const [absolute, block] = [this.write(path, header === undefined ? "" : `${header}\n`), Buffer.from(text)];
+    for (let written = 0; written < bytes; written += block.length) fs.appendFileSync(absolute, block);
+  }
+
+  /**
+   * Runs `clearings ARGS --json`, which must succeed, and gives what it prints.
+   * @param {...string} args
+   * @returns {any}
+   */
+  clearings(...args) {
+    const { status, stdout } = this.run({ argv: [binary, "--json", ...args] });
+    if (status !== 0) throw new Error(`clearings ${args.join(" ")} exited with ${status}: ${stdout}`);
+    return JSON.parse(stdout);
+  }
+
+  /**
+   * Saves a routine that takes any object and may give anything.
+   * @param {string} name
+   * @param {string} source
+   * @param {object} example One that expects "completed".
+   * @param {object} [contract] Fields in place of the usual ones.
+   */
+  save(name, source, example, contract = {}) {
+    const usual = { name, description: name, input: { type: "object" }, output: {}, capabilities: ["files"] };
+    this.write(`routines/${name}/routine.ts`, source);
+    this.write(`routines/${name}/examples/small.json`, JSON.stringify(example));
+    this.clearings("save", dirname(this.write(`routines/${name}/contract.json`, JSON.stringify({ ...usual, ...contract }))));
+  }
+
+  /**
+   * Runs a contender once, untimed. Status 1 is let through if it printed something: that is a negative verdict.
+   * @param {Contender} contender
+   * @returns {{status: number, stdout: string}}
+   */
+  run({ argv, stdin }) {
+    const input = stdin && fs.readFileSync(join(this.project, stdin));
+    const options = { cwd: this.project, env: this.env, input, maxBuffer: 1 << 30 };
+    const { status, stdout, stderr, error } = spawnSync(argv[0], argv.slice(1), { ...options, encoding: "utf8" });
+    if (status === 0 || (status === 1 && stdout)) return { status, stdout };
+    throw new Error(`${argv.join(" ")} exited with ${status}: ${error ?? stderr + stdout}`);
+  }
+
+  /**
+   * Checks that all contenders give the same answer, which also warms the caches. Then times them in
+   * rotating order for `rounds`, or for three rounds and what more fits `budgetMs`.
+   * @param {Record<string, Contender>} contenders
+   * @param {{rounds?: number, budgetMs?: number}} [options]
+   * @returns {Record<string, number>} Each one's median, in milliseconds.
+   */
+  race(contenders, { rounds = 31, budgetMs = 2000 } = {}) {
+    const [names, all] = [Object.keys(contenders), Object.values(contenders)];
+    const firsts = all.map((contender) => this.run(contender));
+    const answers = all.map(({ answer = JSON.parse }, index) => answer(firsts[index].stdout));
+    answers.forEach((answer, index) => {
+      try {
+        deepStrictEqual(answer, answers[0]);
+      } catch (cause) {
+        throw new Error(`${names[index]} and ${names[0]} give different answers.`, { cause });
+      }
+    });
+
+    const commands = all.map(({ argv, stdin = "/dev/null" }) => ({ argv, stdin }));
+    const options = { cwd: this.project, env: this.env, input: JSON.stringify({ commands, rounds, budgetMs }) };
+    /** @type {{ms: number, status: number}[][]} */
+    const runs = JSON.parse(execFileSync(python, [join(HERE, "stopwatch.py")], options).toString());
+    const medians = names.map((name, index) => {
+      if (runs[index].some(({ status }) => status !== firsts[index].status)) throw new Error(`A timed run of ${name} failed.`);
+      return [name, median(runs[index].map(({ ms }) => ms))];
+    });
+    return Object.fromEntries(medians);
+  }
+}
+
+/**
+ * Numbers from 0 up to 1, the same for the same seed.
+ * @param {number} seed
+ * @returns {() => number}
+ */
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+    return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** @type {(values: number[]) => number} */
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** @type {(values: number[]) => number} */
+export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+/** @type {(ms: number) => string} */
+export const milliseconds = (ms) => `${ms.toFixed(ms < 1 ? 2 : ms < 100 ? 1 : 0)} ms`;
+
+/**
+ * A cell for each time. All but the first also say how many times as long they took, so under 1x is a loss.
+ * @param {Record<string, number>} times
+ * @returns {string[]}
+ */
+export function againstFirst(times) {
+  const [first, ...others] = Object.values(times);
+  return [milliseconds(first), ...others.map((ms) => `${milliseconds(ms)} (${(ms / first).toFixed(ms < first ? 2 : 1)}x)`)];
+}
+
+/**
+ * Prints a Markdown table.
+ * @param {string[]} header
+ * @param {(string | number)[][]} rows
+ */
+export function printTable(header, rows) {
+  const lines = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+  console.log(`${lines.join("\n")}\n`);
+}
