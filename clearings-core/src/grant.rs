@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use globset::{Glob, GlobBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Capability, Endpoint, Error};
 
 /// One project's grants.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,28 @@ pub struct HttpGrant {
     pub token_env: Option<String>,
 }
 
+impl HttpGrant {
+    fn check(&self) -> Result<(), Error> {
+        let endpoint = Endpoint::parse(&self.url)?;
+        let mut fixed = endpoint.url().query_pairs().map(|(key, _)| key);
+        if let Some(key) = fixed.find(|key| self.query.contains(&**key)) {
+            let message = format!("The URL fixes the query key `{key}`, so no routine may set it.");
+            return Err(Error::bad_request(message));
+        }
+        let is_variable = |name: &str| {
+            name.starts_with(|first: char| !first.is_ascii_digit())
+                && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        };
+        if !self.token_env.as_deref().is_none_or(is_variable) {
+            return Err(Error::with_hint(
+                "The token's variable has no valid name.",
+                "Give the name of an environment variable, such as `CI_TOKEN`, and not the token.",
+            ));
+        }
+        Ok(())
+    }
+}
+
 /// Names one grant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Grant {
@@ -40,6 +62,13 @@ pub enum Grant {
     Dir(String),
     /// A glob of secrets.
     Secret(String),
+    /// An endpoint.
+    Http {
+        /// What contracts call it, after `http:`.
+        name: String,
+        /// What it stands for, in place of what it did before. Revoking needs only the name.
+        target: Option<HttpGrant>,
+    },
 }
 
 impl Grants {
@@ -55,6 +84,12 @@ impl Grants {
                 Self::pattern(glob).map_err(|error| Error::bad_request(error.to_string()))?;
                 self.secrets.insert(glob.clone())
             }
+            Grant::Http { name, target } => {
+                Capability::try_from(format!("http:{name}")).map_err(Error::bad_request)?;
+                let target = target.as_ref().ok_or_else(|| Error::bad_request("Give a URL."))?;
+                target.check()?;
+                self.http.insert(name.clone(), target.clone()).is_none()
+            }
         };
         Ok(())
     }
@@ -63,6 +98,7 @@ impl Grants {
         let (removed, name) = match grant {
             Grant::Dir(dir) => (self.dirs.remove(dir), dir),
             Grant::Secret(glob) => (self.secrets.remove(glob), glob),
+            Grant::Http { name, .. } => (self.http.remove(name).is_some(), name),
         };
         if removed {
             return Ok(());

@@ -12,6 +12,7 @@ mod engine;
 mod host;
 mod linux;
 mod module;
+mod net;
 mod protocol;
 mod repairs;
 mod wire;
