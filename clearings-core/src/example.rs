@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::json::{Difference, first_difference};
-use crate::{Outcome, Timestamp};
+use crate::{GitHistory, Outcome, Timestamp};
 
 /// One requirement of a contract.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,9 @@ pub struct Fixtures {
     /// Files by revision and path.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub git: BTreeMap<String, BTreeMap<String, FileFixture>>,
+    /// Commits, branches and tags.
+    #[serde(default, skip_serializing_if = "GitHistory::is_empty")]
+    pub history: GitHistory,
     /// Replies by endpoint name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub http: BTreeMap<String, Vec<HttpFixture>>,

@@ -13,6 +13,7 @@ mod endpoint;
 mod error;
 mod evidence;
 mod example;
+mod git_history;
 mod grant;
 pub mod json;
 mod library;
@@ -38,6 +39,7 @@ pub use endpoint::Endpoint;
 pub use error::{Error, Refusal, StoreError};
 pub use evidence::{Evidence, ExampleResult};
 pub use example::{Example, Expected, FileFixture, Fixtures, HttpFixture, PipedFixture};
+pub use git_history::{GitCommit, GitHistory};
 pub use grant::{Grant, Grants, HttpGrant};
 pub use library::{
     Call, Control, Controlled, ExampleView, History, Library, Listing, Origin, RoutineView, Save,

@@ -26,19 +26,27 @@ declare module "clearings" {
   export function diff(a: string, b: string): Hunk[];
   export function diff(a: unknown, b: unknown): Difference[];
 
-  /** The project's repository. An unknown revision throws. Needs `git`. */
+  /** The project's repository. An unknown revision throws, except in `resolve`. Needs `git`. */
   export const git: {
-    file(rev: string, path: string, options?: { encoding?: string }): Source;
-    /** The working tree against `rev`. `lines` are the new or changed ranges, inclusive, from 1. */
+    file(rev: string, path: string, options?: { encoding?: string }): Source & { exists(): boolean };
+    /**
+     * The working tree against `rev`, untracked files included. `lines` are the new or changed ranges,
+     * inclusive, from 1. A move is a deletion and an addition; CRLF equals LF.
+     */
     changes(rev: string): { path: string; status: "added" | "modified" | "deleted"; lines: [number, number][] }[];
     /** The commit id of the best common ancestor. `b` is `HEAD` by default. */
     mergeBase(a: string, b?: string): string | null;
-    /** Newest first, from `rev` (`HEAD`), without what `since` reaches. `date` is ISO 8601. */
+    /** Newest first, from `rev` (`HEAD`), without what the revision `since` reaches. `date` is ISO 8601. */
     log(options?: { rev?: string; since?: string; limit?: number }): Commit[];
+    /** By name. */
     tags(): { name: string; commit: string }[];
+    /** The commit id, or `null` if there is no such revision or no repository. */
+    resolve(rev: string): string | null;
   };
   /** GET from an endpoint that a person granted under `name`. Needs `http:NAME`. */
-  export const http: { get(name: string, query?: Record<string, string | number | boolean>): Source };
+  export const http: {
+    get(name: string, query?: Record<string, string | number | boolean>, options?: { encoding?: string }): Source;
+  };
 
   /** UTF-8 unless a byte-order mark or `encoding` ("utf-16le", "windows-1252", ..) says otherwise. */
   export interface Source {
@@ -122,7 +130,7 @@ declare module "clearings" {
   }
   /** `path` is a JSON Pointer. Arrays are compared by position. */
   export interface Difference { path: string; kind: "added" | "removed" | "changed"; before?: any; after?: any }
-  export interface Commit { id: string; author: string; date: string; subject: string; body: string }
+  export interface Commit { id: string; parents: string[]; author: string; date: string; subject: string; body: string }
 }
 
 /** Kept with the run, bounded. It is no part of the output. */

@@ -12,6 +12,7 @@ use ureq::{Agent, Proxy};
 /// It follows no redirect and takes no status for an error: the caller looks at the status. It
 /// honours the proxy variables, but never for this machine.
 pub(crate) fn agent(endpoint: &Endpoint, timeout: Duration) -> Agent {
+    #[expect(deprecated, reason = "the post-quantum provider would add a second crypto library")]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())

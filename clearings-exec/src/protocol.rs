@@ -1,5 +1,7 @@
 //! What a routine's worker may ask of its host, and the answers.
 
+use std::collections::BTreeMap;
+use std::fmt;
 use std::fs::File;
 
 use clearings_core::{Failure, Problem};
@@ -29,7 +31,7 @@ pub(crate) enum Origin {
     /// A file at a revision.
     Git { rev: String, path: String },
     /// A granted endpoint.
-    Http { name: String, query: Vec<(String, String)> },
+    Http { name: String, query: BTreeMap<String, String> },
 }
 
 /// An opened source. Whatever its origin, it is a regular file to be read with `pread`.
@@ -51,6 +53,32 @@ pub(crate) enum Query {
     Stat { path: String },
     /// The sorted paths of the readable files that match any of the patterns.
     Glob { patterns: Vec<String>, skip_ignored: bool },
+    /// A question about the repository.
+    Git(GitQuery),
+}
+
+/// The functions of `git`, whose answers `sdk.d.ts` declares.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum GitQuery {
+    Resolve { rev: String },
+    Exists { rev: String, path: String },
+    Changes { rev: String },
+    MergeBase { a: String, b: String },
+    Log { rev: String, since: Option<String>, limit: Option<u32> },
+    Tags,
+}
+
+impl fmt::Display for GitQuery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Resolve { rev } => write!(f, "git.resolve({rev})"),
+            Self::Exists { rev, path } => write!(f, "{rev}:{path}"),
+            Self::Changes { rev } => write!(f, "git.changes({rev})"),
+            Self::MergeBase { a, b } => write!(f, "git.mergeBase({a}, {b})"),
+            Self::Log { rev, .. } => write!(f, "git.log({rev})"),
+            Self::Tags => f.write_str("git.tags()"),
+        }
+    }
 }
 
 /// Something that only the worker saw.

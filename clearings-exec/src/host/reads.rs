@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::capture::Recorder;
 use super::world::{self, Matches, Patterns, World};
 use crate::deadline::Deadline;
-use crate::protocol::{Note, Opened, Origin, Query};
+use crate::protocol::{GitQuery, Note, Opened, Origin, Query};
 
 const MAX_CONSOLE_LINES: usize = 1000;
 const MAX_CONSOLE_BYTES: usize = 128 << 10;
@@ -22,7 +22,7 @@ const MAX_SAMPLES: usize = 5;
 pub(super) struct Reads<'a> {
     job: &'a Job<'a>,
     world: Box<dyn World + 'a>,
-    recorder: Option<Recorder>,
+    recorder: Option<Recorder<'a>>,
     opened: HashSet<Origin>,
     console_bytes: usize,
     /// All but the outcome, which [`Reads::finish`] sets.
@@ -35,7 +35,7 @@ impl<'a> Reads<'a> {
         Self {
             job,
             world: world::of(job, home, deadline),
-            recorder: capture.then(|| Recorder::new(job.now)),
+            recorder: capture.then(|| Recorder::new(job.now, deadline)),
             opened: HashSet::new(),
             console_bytes: 0,
             execution: Execution::of(Outcome::Completed { output: Value::Null }),
@@ -47,23 +47,17 @@ impl<'a> Reads<'a> {
     }
 
     fn try_open(&mut self, origin: &Origin) -> Result<Opened, Failure> {
-        let (origin, opened) = match origin {
-            Origin::File { path } => {
-                let path = self.path(path)?;
-                let opened = self.world.file(&path)?;
-                (Origin::File { path }, opened)
+        let origin = match origin {
+            Origin::File { path } => Origin::File { path: self.path(path)? },
+            Origin::Git { rev, path } => {
+                Origin::Git { rev: rev.clone(), path: self.git_path(path)? }
             }
-            Origin::Piped => {
-                self.require(&Capability::Piped)?;
-                (Origin::Piped, self.world.piped()?.ok_or_else(nothing_piped)?)
-            }
-            Origin::Git { .. } | Origin::Http { .. } => {
-                return Err(Failure::new(
-                    FailureCode::Denied,
-                    "This host serves files and piped text.",
-                ));
+            Origin::Piped => self.require(&Capability::Piped).map(|()| Origin::Piped)?,
+            Origin::Http { name, .. } => {
+                self.require(&Capability::Http(name.clone())).map(|()| origin.clone())?
             }
         };
+        let opened = world::open(self.world.as_mut(), &origin)?;
         let opened = match &mut self.recorder {
             Some(recorder) => recorder.keep(&origin, opened)?,
             None => opened,
@@ -87,8 +81,21 @@ impl<'a> Reads<'a> {
             Query::Glob { patterns, skip_ignored } => {
                 (patterns.join(", "), self.glob(patterns, *skip_ignored))
             }
+            Query::Git(query) => (query.to_string(), self.git(query.clone())),
         };
         answer.inspect_err(|failure| self.note_failure(&subject, failure))
+    }
+
+    fn git(&mut self, mut query: GitQuery) -> Result<Value, Failure> {
+        self.require(&Capability::Git)?;
+        if let GitQuery::Exists { path, .. } = &mut query {
+            *path = self.git_path(path)?;
+        }
+        let answer = world::git::answer(self.world.as_mut(), &query)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.asked(&query, &answer);
+        }
+        Ok(answer)
     }
 
     fn stat(&mut self, path: &str) -> Result<Option<Value>, Failure> {
@@ -163,6 +170,7 @@ impl<'a> Reads<'a> {
     }
 
     pub(super) fn finish(mut self, outcome: Outcome) -> Execution {
+        self.world.account(&mut self.execution);
         let failed_read = self.execution.failed_read.as_ref();
         let capture =
             self.recorder.map(|recorder| recorder.finish(self.world.as_mut(), failed_read));
@@ -173,6 +181,17 @@ impl<'a> Reads<'a> {
     fn path(&self, path: &str) -> Result<String, Failure> {
         self.require(&Capability::Files)?;
         world::normalise(path, self.world.root())
+    }
+
+    /// The one spelling of a path within the repository.
+    fn git_path(&self, path: &str) -> Result<String, Failure> {
+        self.require(&Capability::Git)?;
+        let spelt = world::normalise(path, self.world.root())?;
+        if spelt.starts_with('/') {
+            let message = format!("`{path}` is outside this project, so git does not hold it.");
+            return Err(Failure::new(FailureCode::Denied, message));
+        }
+        Ok(spelt)
     }
 
     fn require(&self, capability: &Capability) -> Result<(), Failure> {
@@ -206,10 +225,4 @@ fn label(origin: &Origin) -> String {
         Origin::Git { rev, path } => format!("{rev}:{path}"),
         Origin::Http { name, .. } => format!("http:{name}"),
     }
-}
-
-fn nothing_piped() -> Failure {
-    Failure::new(FailureCode::ReadFailed, "The routine reads piped text, and nothing was piped.").with_hint(
-        "In a shell: `clearings run NAME -- COMMAND`, or `COMMAND | clearings run NAME --stdin`. An example gives `piped`.",
-    )
 }

@@ -1,5 +1,7 @@
 //! The functions that a routine imports.
 
+use std::collections::BTreeMap;
+
 use boa_engine::{Context, JsObject, JsValue};
 use encoding_rs::Encoding;
 
@@ -7,6 +9,7 @@ use super::arguments::{Argument, Arguments};
 use super::call::Call;
 use super::diff::diff;
 use super::error::Result;
+use super::git;
 use super::grep::grep;
 use super::handoff::handoff;
 use super::native::{self, Body, key};
@@ -24,8 +27,6 @@ const FUNCTIONS: &[(&str, Body)] = &[
     ("source", source),
 ];
 
-const GIT: &[(&str, Body)] = &[("file", git_file)];
-
 const HTTP: &[(&str, Body)] = &[("get", http_get)];
 
 /// The object that holds every export.
@@ -35,7 +36,7 @@ pub(super) fn namespace(context: &Context) -> JsObject {
         native::object(functions.iter().map(function), context)
     };
     let namespace = holder(FUNCTIONS);
-    native::set(&namespace, key("git"), holder(GIT));
+    native::set(&namespace, key("git"), holder(git::FUNCTIONS));
     native::set(&namespace, key("http"), holder(HTTP));
     namespace
 }
@@ -55,15 +56,16 @@ pub(super) fn encoding(label: &Argument) -> Result<Option<&'static Encoding>> {
 }
 
 /// The `Source` from `origin`. Only a file waits to be opened, so that `exists()` can probe it.
-fn hosted(origin: Origin, options: &Argument, context: &mut Context) -> Result<JsValue> {
+pub(super) fn hosted(origin: Origin, options: &Argument, context: &mut Context) -> Result<JsValue> {
     let [label] = options.options(["encoding"], context)?;
     let kind = match origin {
         Origin::File { .. } => Kind::File,
         Origin::Piped => Kind::Piped,
-        Origin::Git { .. } | Origin::Http { .. } => Kind::Plain,
+        Origin::Git { .. } => Kind::Revision,
+        Origin::Http { .. } => Kind::Plain,
     };
     let stored = Stored::new(Call::of(context)?, Place::Host(origin), encoding(&label)?);
-    if !matches!(kind, Kind::File) {
+    if !matches!(kind, Kind::File | Kind::Revision) {
         stored.size()?;
     }
     Ok(source::new(stored, kind, context))
@@ -78,20 +80,15 @@ fn piped(arguments: Arguments<'_>, context: &mut Context) -> Result<JsValue> {
     hosted(Origin::Piped, &arguments.get(0, "options"), context)
 }
 
-fn git_file(arguments: Arguments<'_>, context: &mut Context) -> Result<JsValue> {
-    let (rev, path) = (arguments.get(0, "rev").string()?, arguments.get(1, "path").string()?);
-    hosted(Origin::Git { rev, path }, &arguments.get(2, "options"), context)
-}
-
 fn http_get(arguments: Arguments<'_>, context: &mut Context) -> Result<JsValue> {
     let name = arguments.get(0, "name").string()?;
-    let mut query = Vec::new();
+    let mut query = BTreeMap::new();
     for (key, given) in arguments.get(1, "query").entries(context)? {
         if given.value.is_object() || given.value.is_null() {
             return Err(given.expected("strings, numbers or booleans"));
         }
         if !given.value.is_undefined() {
-            query.push((key, given.value.to_string(context)?.to_std_string_lossy()));
+            query.insert(key, given.value.to_string(context)?.to_std_string_lossy());
         }
     }
     hosted(Origin::Http { name, query }, &arguments.get(2, "options"), context)

@@ -9,6 +9,7 @@ mod diff;
 mod documents;
 mod error;
 mod exports;
+mod git;
 mod grep;
 mod handoff;
 mod lines;

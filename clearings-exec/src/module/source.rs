@@ -13,7 +13,7 @@ use super::exports::ask;
 use super::native::{self, Body};
 use super::stored::Stored;
 use super::{documents, rows, stream, text};
-use crate::protocol::Query;
+use crate::protocol::{GitQuery, Origin, Query};
 
 const READERS: &[(&str, Body)] = &[
     ("text", |arguments, _| Ok(native::string(&text::read(&stored(arguments)?)?))),
@@ -31,9 +31,7 @@ const READERS: &[(&str, Body)] = &[
 const SIZE: (&str, Body) = ("size", |arguments, _| Ok(stored(arguments)?.size()?.into()));
 
 const FILE_METHODS: &[(&str, Body)] = &[
-    ("exists", |arguments, context| {
-        ask(&Query::Exists { path: stored(arguments)?.name.clone() }, context)
-    }),
+    ("exists", exists),
     ("stat", |arguments, context| {
         ask(&Query::Stat { path: stored(arguments)?.name.clone() }, context)
     }),
@@ -49,16 +47,18 @@ pub(super) enum Kind {
     Plain,
     File,
     Piped,
+    Revision,
 }
 
 /// By [`Kind`].
-struct Prototypes([JsObject; 3]);
+struct Prototypes([JsObject; 4]);
 
 pub(super) fn install(context: &mut Context) {
     let plain = native::with_methods(None, READERS, &[SIZE], context);
     let file = native::with_methods(Some(&plain), FILE_METHODS, &[], context);
     let piped = native::with_methods(Some(&plain), &[], &[EXIT_CODE], context);
-    context.insert_data(Prototypes([plain, file, piped]));
+    let revision = native::with_methods(Some(&plain), &[("exists", exists)], &[], context);
+    context.insert_data(Prototypes([plain, file, piped, revision]));
 }
 
 /// The `Source` over `stored`.
@@ -70,6 +70,15 @@ pub(super) fn new(stored: Rc<Stored>, kind: Kind, context: &Context) -> JsValue 
 /// The bytes behind the source that a method was called on.
 pub(super) fn stored(arguments: Arguments<'_>) -> Result<Rc<Stored>> {
     Ok(Rc::clone(&*arguments.this::<Rc<Stored>>()?))
+}
+
+fn exists(arguments: Arguments<'_>, context: &mut Context) -> Result<JsValue> {
+    let stored = stored(arguments)?;
+    let query = match stored.origin().cloned() {
+        Some(Origin::Git { rev, path }) => Query::Git(GitQuery::Exists { rev, path }),
+        _ => Query::Exists { path: stored.name.clone() },
+    };
+    ask(&query, context)
 }
 
 fn sha256(arguments: Arguments<'_>, _: &mut Context) -> Result<JsValue> {

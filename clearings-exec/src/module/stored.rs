@@ -66,6 +66,11 @@ impl Stored {
         }
     }
 
+    /// Where the host gets the bytes, unless they are a string.
+    pub(super) fn origin(&self) -> Option<&Origin> {
+        if let Place::Host(origin) = &self.place { Some(origin) } else { None }
+    }
+
     /// The exit status of the command that wrote an opened source.
     pub(super) fn exit_code(&self) -> Option<i32> {
         self.exit_code.get()
@@ -126,7 +131,7 @@ impl Stored {
     }
 
     fn packing(&self) -> Option<Packing> {
-        let Place::Host(Origin::File { path } | Origin::Git { path, .. }) = &self.place else {
+        let (Origin::File { path } | Origin::Git { path, .. }) = self.origin()? else {
             return None;
         };
         match path.rsplit_once('.')?.1 {

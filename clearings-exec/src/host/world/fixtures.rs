@@ -6,23 +6,30 @@ use std::path::Path;
 use clearings_core::{Failure, FailureCode, FileFixture, Fixtures, Timestamp};
 use ignore::gitignore::GitignoreBuilder;
 
+use super::http::{self, Parameters};
 use super::{Matches, Patterns, Stat, World, in_memory, missing, normalise, unreadable};
+use crate::deadline::Deadline;
 use crate::protocol::Opened;
 
-pub(super) struct FixtureWorld<'a> {
-    fixtures: &'a Fixtures,
-    /// The files by their one spelling.
-    files: BTreeMap<String, &'a FileFixture>,
+pub(in crate::host) struct FixtureWorld<'a> {
+    pub(super) fixtures: &'a Fixtures,
+    pub(super) files: BTreeMap<String, &'a FileFixture>,
+    pub(super) deadline: Deadline<'a>,
     now: Timestamp,
 }
 
+/// Files by their one spelling.
+pub(super) fn by_spelling(files: &BTreeMap<String, FileFixture>) -> BTreeMap<String, &FileFixture> {
+    files.iter().filter_map(|(path, file)| Some((normalise(path, None).ok()?, file))).collect()
+}
+
 impl<'a> FixtureWorld<'a> {
-    pub(super) fn new(fixtures: &'a Fixtures, now: Timestamp) -> Self {
-        let files = fixtures
-            .files
-            .iter()
-            .filter_map(|(path, file)| Some((normalise(path, None).ok()?, file)));
-        Self { fixtures, files: files.collect(), now }
+    pub(in crate::host) fn new(
+        fixtures: &'a Fixtures,
+        now: Timestamp,
+        deadline: Deadline<'a>,
+    ) -> Self {
+        Self { fixtures, files: by_spelling(&fixtures.files), deadline, now }
     }
 
     fn is_folder(&self, path: &str) -> bool {
@@ -36,7 +43,7 @@ impl<'a> FixtureWorld<'a> {
     }
 
     /// Whether the nearest `.gitignore` that speaks of the path ignores it.
-    fn is_ignored(&self, path: &str) -> bool {
+    pub(super) fn is_ignored(&self, path: &str) -> bool {
         let verdict = |folder: &Path| {
             let FileFixture::Bytes(rules) = self.files.get(folder.join(".gitignore").to_str()?)?
             else {
@@ -55,7 +62,7 @@ impl<'a> FixtureWorld<'a> {
     }
 }
 
-fn bytes<'a>(path: &str, fixture: &'a FileFixture) -> Result<&'a [u8], Failure> {
+pub(super) fn bytes<'a>(path: &str, fixture: &'a FileFixture) -> Result<&'a [u8], Failure> {
     match fixture {
         FileFixture::Bytes(bytes) => Ok(bytes),
         FileFixture::Denied => {
@@ -102,6 +109,14 @@ impl World for FixtureWorld<'_> {
             exit_code: piped.exit_code,
             ..in_memory(bytes("(piped)", &piped.text)?)?
         }))
+    }
+
+    fn http(&mut self, name: &str, query: &Parameters) -> Result<Opened, Failure> {
+        let reply = http::made_up(self.fixtures, name, query).ok_or_else(|| {
+            let cause = format!("the example has no reply to the query {query:?}");
+            unreadable(&format!("http:{name}"), &cause)
+        })?;
+        in_memory(reply.body_text().as_bytes())
     }
 
     fn read_secret(&self) -> bool {

@@ -4,10 +4,13 @@ use std::fs;
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
+use std::rc::Rc;
 
-use clearings_core::{Failure, LiveWorld, Piped, holds_private_key};
+use clearings_core::{Execution, Failure, LiveWorld, Piped, Problem, holds_private_key};
 
 use super::access::{Access, Clearance, denied};
+use super::git::Repository;
+use super::http::{Endpoints, Parameters};
 use super::{Matches, Patterns, Stat, World, missing, unreadable, walk};
 use crate::deadline::Deadline;
 use crate::linux::{self, Pinned};
@@ -17,7 +20,12 @@ pub(super) struct Live<'a> {
     pub(super) access: Access<'a>,
     pub(super) deadline: Deadline<'a>,
     piped: Option<&'a Piped>,
-    read_secret: bool,
+    endpoints: Endpoints<'a>,
+    /// Opened when it is first needed.
+    pub(super) repository: Option<Rc<Repository>>,
+    /// For the receipt.
+    pub(super) problems: Vec<Problem>,
+    pub(super) read_secret: bool,
 }
 
 impl<'a> Live<'a> {
@@ -26,6 +34,9 @@ impl<'a> Live<'a> {
             access: Access::new(world.root, world.grants, home),
             deadline,
             piped: world.piped,
+            endpoints: Endpoints::new(world.grants, deadline),
+            repository: None,
+            problems: Vec::new(),
             read_secret: false,
         }
     }
@@ -107,6 +118,17 @@ impl World for Live<'_> {
             .map(open)
             .transpose()
             .map_err(|error: std::io::Error| unreadable("(piped)", &error))
+    }
+
+    fn http(&mut self, name: &str, query: &Parameters) -> Result<Opened, Failure> {
+        self.endpoints.get(name, query)
+    }
+
+    fn account(&mut self, execution: &mut Execution) {
+        execution.secrets.append(&mut self.endpoints.tokens);
+        for problem in self.problems.drain(..).chain(self.endpoints.problems.drain(..)) {
+            execution.receipt.note_problem(problem);
+        }
     }
 
     fn read_secret(&self) -> bool {

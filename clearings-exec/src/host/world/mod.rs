@@ -2,24 +2,27 @@
 
 mod access;
 mod fixtures;
+pub(super) mod git;
+pub(super) mod http;
 mod live;
 mod patterns;
 mod walk;
 
 use std::path::Path;
 
-use clearings_core::{Failure, FailureCode, Job};
+use clearings_core::{Execution, Failure, FailureCode, Job};
 
+pub(super) use self::fixtures::FixtureWorld;
 pub(super) use self::patterns::Patterns;
 use crate::deadline::Deadline;
 use crate::linux;
-use crate::protocol::Opened;
+use crate::protocol::{Opened, Origin};
 
 /// The longest path or pattern, as on Linux.
 const MAX_PATH_BYTES: usize = 4096;
 
 /// A source of reads. Every path it is given has been through [`normalise`].
-pub(super) trait World {
+pub(super) trait World: git::Git {
     /// The real folder that relative paths start from, if there is one.
     fn root(&self) -> Option<&Path>;
     fn file(&mut self, path: &str) -> Result<Opened, Failure>;
@@ -28,6 +31,9 @@ pub(super) trait World {
     fn glob(&mut self, patterns: &Patterns, skip_ignored: bool) -> Result<Matches, Failure>;
     /// None if nothing was piped.
     fn piped(&mut self) -> Result<Option<Opened>, Failure>;
+    fn http(&mut self, name: &str, query: &http::Parameters) -> Result<Opened, Failure>;
+    /// Adds what only the world saw, once the call is over.
+    fn account(&mut self, _execution: &mut Execution) {}
     /// Whether a secret that a grant had lifted has been opened.
     fn read_secret(&self) -> bool;
 }
@@ -52,7 +58,7 @@ pub(super) fn of<'a>(
 ) -> Box<dyn World + 'a> {
     match job.world {
         clearings_core::World::Fixtures(fixtures) => {
-            Box::new(fixtures::FixtureWorld::new(fixtures, job.now))
+            Box::new(FixtureWorld::new(fixtures, job.now, deadline))
         }
         clearings_core::World::Live(live) => Box::new(live::Live::new(live, home, deadline)),
     }
@@ -77,6 +83,22 @@ pub(super) fn normalise(path: &str, root: Option<&Path>) -> Result<String, Failu
         (false, joined) if joined.is_empty() => ".".to_owned(),
         (false, joined) => joined,
     })
+}
+
+/// Opens a source whose path, if it has one, has been through [`normalise`].
+pub(super) fn open(world: &mut dyn World, origin: &Origin) -> Result<Opened, Failure> {
+    match origin {
+        Origin::File { path } => world.file(path),
+        Origin::Piped => world.piped()?.ok_or_else(nothing_piped),
+        Origin::Git { rev, path } => world.file_at(rev, path),
+        Origin::Http { name, query } => world.http(name, query),
+    }
+}
+
+fn nothing_piped() -> Failure {
+    Failure::new(FailureCode::ReadFailed, "The routine reads piped text, and nothing was piped.").with_hint(
+        "In a shell: `clearings run NAME -- COMMAND`, or `COMMAND | clearings run NAME --stdin`. An example gives `piped`.",
+    )
 }
 
 pub(super) fn in_memory(bytes: &[u8]) -> Result<Opened, Failure> {

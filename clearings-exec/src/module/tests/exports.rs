@@ -27,9 +27,9 @@ fn wrong_arguments_and_unknown_options_are_refused() {
 fn each_origin_is_asked_of_the_host_at_once() {
     let mut world = World::with("1");
     world.put("piped", "2");
-    world.value("git.file('HEAD', 'f'); http.get('f', {a: 1, b: undefined}); f").unwrap();
+    world.value("git.file('HEAD', 'f').size; http.get('f', {a: 1, b: undefined}); f").unwrap();
     let git = Origin::Git { rev: "HEAD".into(), path: "f".into() };
-    let http = Origin::Http { name: "f".into(), query: vec![("a".into(), "1".into())] };
+    let http = Origin::Http { name: "f".into(), query: [("a".into(), "1".into())].into() };
     assert_eq!(world.host.opened.take(), [git, http]);
     assert_eq!(world.get("[piped().exitCode, piped().json()]"), json!([3, 2]));
 }

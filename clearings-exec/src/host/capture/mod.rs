@@ -1,37 +1,41 @@
 //! Keeps what a test run reads, as the fixtures of an example that would repeat it.
 
+mod git;
+
 use std::collections::BTreeSet;
 use std::os::unix::fs::FileExt;
 
 use clearings_core::{
-    Capture, Failure, FailureCode, FileFixture, Fixtures, PipedFixture, Timestamp,
+    Capture, Failure, FailureCode, FileFixture, Fixtures, HttpFixture, PipedFixture, Timestamp,
 };
+use serde_json::Value;
 
-use super::world::{World, in_memory};
-use crate::protocol::{Opened, Origin};
+use super::world::{self, World, in_memory};
+use crate::deadline::Deadline;
+use crate::protocol::{GitQuery, Opened, Origin};
 
-pub(super) struct Recorder {
+pub(super) struct Recorder<'a> {
     /// The fixtures so far, or why there will be none.
     fixtures: Result<Fixtures, String>,
     bytes: u64,
     /// Files that the routine knows to exist. An example needs them, read or not.
     files_seen: BTreeSet<String>,
     folders_seen: BTreeSet<String>,
+    git_answers: Vec<(GitQuery, Value)>,
+    deadline: Deadline<'a>,
 }
 
-impl Recorder {
-    pub(super) fn new(now: Timestamp) -> Self {
+impl<'a> Recorder<'a> {
+    pub(super) fn new(now: Timestamp, deadline: Deadline<'a>) -> Self {
         let fixtures = Ok(Fixtures { now: Some(now), ..Fixtures::default() });
-        Self { fixtures, bytes: 0, files_seen: BTreeSet::new(), folders_seen: BTreeSet::new() }
+        let (files_seen, folders_seen, git_answers) = <_>::default();
+        Self { fixtures, bytes: 0, files_seen, folders_seen, git_answers, deadline }
     }
 
     /// Copies a source, and gives the routine the copy so that it reads the very bytes that are kept.
     pub(super) fn keep(&mut self, origin: &Origin, opened: Opened) -> Result<Opened, Failure> {
         let Ok(fixtures) = &self.fixtures else { return Ok(opened) };
-        let earlier = match origin {
-            Origin::File { path } => fixtures.files.get(path).cloned(),
-            _ => fixtures.piped.as_ref().map(|piped| piped.text.clone()),
-        };
+        let earlier = kept(fixtures, origin);
         if earlier.is_none() {
             self.spend(opened.size);
         } else if opened.size > Capture::MAX_BYTES {
@@ -48,12 +52,12 @@ impl Recorder {
         })?;
         let copy = Opened { exit_code: opened.exit_code, ..in_memory(&bytes)? };
         let fixture = FileFixture::Bytes(bytes);
-        match origin {
-            _ if earlier.is_some_and(|earlier| earlier != fixture) => {
-                self.fixtures = Err(CHANGED.to_owned())
-            }
-            Origin::File { path } => drop(fixtures.files.insert(path.clone(), fixture)),
-            _ => fixtures.piped = Some(PipedFixture { text: fixture, exit_code: opened.exit_code }),
+        let refusal = match earlier {
+            Some(earlier) => (earlier != fixture).then_some(CHANGED),
+            None => add(fixtures, origin, fixture, opened.exit_code).err(),
+        };
+        if let Some(reason) = refusal {
+            self.fixtures = Err(reason.to_owned());
         }
         Ok(copy)
     }
@@ -64,6 +68,15 @@ impl Recorder {
         if self.fixtures.is_ok() && seen.insert(path.to_owned()) {
             self.spend(path.len() as u64);
         }
+    }
+
+    /// Keeps a source that the routine knows of, whether or not it read it.
+    fn fetch(&mut self, origin: Origin, world: &mut dyn World) -> Result<(), String> {
+        if kept(self.fixtures.as_ref()?, &origin).is_none() {
+            let opened = world::open(world, &origin).map_err(|failure| failure.message)?;
+            self.keep(&origin, opened).map_err(|failure| failure.message)?;
+        }
+        Ok(())
     }
 
     fn spend(&mut self, bytes: u64) {
@@ -85,11 +98,9 @@ impl Recorder {
 
     fn complete(mut self, world: &mut dyn World) -> Result<Fixtures, String> {
         for path in std::mem::take(&mut self.files_seen) {
-            if !self.fixtures.as_ref()?.files.contains_key(&path) {
-                let opened = world.file(&path).map_err(|failure| failure.message)?;
-                self.keep(&Origin::File { path }, opened).map_err(|failure| failure.message)?;
-            }
+            self.fetch(Origin::File { path }, world)?;
         }
+        self.add_repository(world)?;
         let fixtures = self.fixtures?;
         let implied = |folder: &String| {
             folder == "."
@@ -105,5 +116,38 @@ impl Recorder {
     }
 }
 
+/// The fixture that already stands for a source.
+fn kept(fixtures: &Fixtures, origin: &Origin) -> Option<FileFixture> {
+    match origin {
+        Origin::File { path } => fixtures.files.get(path).cloned(),
+        Origin::Piped => fixtures.piped.as_ref().map(|piped| piped.text.clone()),
+        Origin::Git { rev, path } => fixtures.git.get(rev)?.get(path).cloned(),
+        Origin::Http { name, query } => world::http::made_up(fixtures, name, query)
+            .map(|reply| FileFixture::Bytes(reply.body_text().into_owned().into_bytes())),
+    }
+}
+
+fn add(
+    fixtures: &mut Fixtures,
+    origin: &Origin,
+    fixture: FileFixture,
+    exit_code: Option<i32>,
+) -> Result<(), &'static str> {
+    match origin.clone() {
+        Origin::File { path } => drop(fixtures.files.insert(path, fixture)),
+        Origin::Piped => fixtures.piped = Some(PipedFixture { text: fixture, exit_code }),
+        Origin::Git { rev, path } => {
+            drop(fixtures.git.entry(rev).or_default().insert(path, fixture))
+        }
+        Origin::Http { name, query } => {
+            let body = Some(Value::from(fixture)).filter(Value::is_string).ok_or(NOT_TEXT)?;
+            let query = query.into_iter().map(|(key, value)| (key, value.into())).collect();
+            fixtures.http.entry(name).or_default().push(HttpFixture { query, body });
+        }
+    }
+    Ok(())
+}
+
+const NOT_TEXT: &str = "An endpoint's reply is not UTF-8 text, which is all that an example holds.";
 const CHANGED: &str = "A file changed between two reads of it.";
 const READ_SECRET: &str = "It read a secret file.";
