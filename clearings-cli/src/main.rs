@@ -1,3 +1,24 @@
-//! The `clearings` program.
+//! The `clearings` program: the command line, the MCP server and the hook.
+//!
+//! It parses, calls core and renders. Only `wiring` knows which adapters stand behind core's ports.
 
-fn main() {}
+mod args;
+mod commands;
+mod context;
+mod report;
+mod terminal;
+mod wiring;
+
+use clap::Parser;
+
+use crate::args::Cli;
+use crate::context::Context;
+
+fn main() {
+    wiring::serve_if_worker();
+    let Cli { project, json, command } =
+        Cli::try_parse().unwrap_or_else(|error| report::bad_usage(&error).exit());
+    let context = Context::new(project, json);
+    // Exiting from here leaves the store open, which spares a checkpoint on every call.
+    command.perform(&context).unwrap_or_else(|error| report::refuse(&error, json)).exit()
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clearings_core::{Digest, Draft, Error, Language, RoutineFiles};
 
+use crate::sqlite::keepsake;
 use crate::text::{read_text, unreadable};
 
 /// Whether `folder` holds one routine.
@@ -55,6 +56,17 @@ pub fn write(folder: &Path, draft: &Draft) -> Result<(), Error> {
     };
     write_all()
         .map_err(|error| Error::bad_request(format!("Cannot write {}: {error}.", folder.display())))
+}
+
+/// Copies a folder's routine files to the backups in `home`, since they may hold unsaved edits.
+pub fn keep_copy(folder: &Path, home: &Path) -> Result<PathBuf, Error> {
+    let copy = keepsake(home, &folder.file_name().unwrap_or_default().to_string_lossy(), "routine")?;
+    let names = own_files(folder)?;
+    let copy_all = || -> io::Result<()> {
+        fs::create_dir_all(copy.join("examples"))?;
+        names.iter().try_for_each(|name| fs::copy(folder.join(name), copy.join(name)).map(drop))
+    };
+    copy_all().map(|()| copy.clone()).map_err(|error| unreadable(folder, &error))
 }
 
 /// The files in `folder` that are part of a routine.

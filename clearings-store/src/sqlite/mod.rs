@@ -18,6 +18,7 @@ use clearings_core::{
 
 use self::db::Db;
 use self::open::Opened;
+pub(crate) use self::open::keepsake;
 pub use self::runs::Retention;
 
 /// How many connections are kept between uses.

@@ -151,7 +151,7 @@ pub(super) fn set_aside(home: &Path) -> Result<Option<PathBuf>, StoreError> {
 }
 
 /// A new path in `backups` for something that is about to be replaced.
-pub(super) fn keepsake(home: &Path, label: &str, extension: &str) -> Result<PathBuf, StoreError> {
+pub(crate) fn keepsake(home: &Path, label: &str, extension: &str) -> Result<PathBuf, StoreError> {
     let folder = home.join("backups");
     private_folder(&folder)?;
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();

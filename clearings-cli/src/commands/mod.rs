@@ -1,0 +1,14 @@
+//! One file for each command or family of commands.
+//!
+//! An options struct has no doc comment, as clap would print it in place of the command's own.
+
+pub(crate) mod backup;
+pub(crate) mod control;
+pub(crate) mod demo;
+pub(crate) mod doctor;
+pub(crate) mod export;
+pub(crate) mod grant;
+pub(crate) mod help;
+pub(crate) mod inspect;
+pub(crate) mod run;
+pub(crate) mod save;

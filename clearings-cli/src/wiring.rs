@@ -1,0 +1,39 @@
+//! The one place that puts real adapters behind core's ports.
+
+use std::path::PathBuf;
+
+use clearings_core::{Error, Library, Redactor};
+use clearings_exec::{SystemClock, Workers};
+use clearings_store::SqliteStore;
+
+/// How much a process will ask of its library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Workload {
+    /// One run, at once. Its worker gets ready while the store opens.
+    OneCall,
+    /// Any number of runs, or none. A fork server is started for the first.
+    Any,
+}
+
+/// Never returns in a process that was started to supply workers.
+pub(crate) fn serve_if_worker() {
+    clearings_exec::worker_main();
+}
+
+/// The folder that holds the state.
+pub(crate) fn home() -> Result<PathBuf, Error> {
+    clearings_store::default_home()
+}
+
+/// The user's library. Nothing is opened before its first use.
+pub(crate) fn library(workload: Workload) -> Result<Library, Error> {
+    let home = home()?;
+    let workers = match workload {
+        Workload::OneCall => Workers::new(&home).with_first_worker_forked(),
+        Workload::Any => Workers::new(&home),
+    };
+    let variables = std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    let redactor = Redactor::for_environment(variables);
+    Ok(Library::new(SqliteStore::new(home), workers, SystemClock::default(), redactor))
+}
