@@ -1,0 +1,112 @@
+// `Rows` and `grep` against saved scripts that do the same job, whole process against whole process.
+//
+//   node benches/side-by-side/rows/run.js [--large] [--stream] [JOB..]
+//
+// `--large` adds the 100 MB inputs, and `--stream` the time and memory of a log of up to 1 GB.
+
+import { spawn } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { againstFirst, Bench, milliseconds, printTable, routine, scripts } from "../measure.js";
+import { codeLine, CSV_HEADER, csvLine, jsonLine, logLine } from "./data.js";
+
+const HERE = fileURLToPath(new URL(".", import.meta.url));
+const SOURCE_FILE_BYTES = 10e3;
+
+const { values: flags, positionals: chosen } = parseArgs({
+  options: { large: { type: "boolean" }, stream: { type: "boolean" } },
+  allowPositionals: true,
+});
+const bench = new Bench();
+
+/** @type {(path: string, bytes: number) => void} */
+function writeSourceTree(path, bytes) {
+  for (let seed = 0; seed * SOURCE_FILE_BYTES < bytes; seed++) {
+    bench.writeLines(`${path}/part${Math.floor(seed / 50)}/file${seed}.js`, SOURCE_FILE_BYTES, codeLine, { seed });
+  }
+}
+
+/** @type {(path: string, bytes: number) => void} */
+const writeLog = (path, bytes) => bench.writeLines(path, bytes, logLine);
+
+/** @type {(path: string, bytes: number) => void} */
+const writeJsonl = (path, bytes) => bench.writeLines(path, bytes, jsonLine);
+
+/** @type {{name: string, title: string, write: typeof writeLog, peers?: string, largest?: number}[]} */
+const JOBS = [
+  { name: "log", title: "Log: `match`, `group`", write: writeLog },
+  { name: "jsonl", title: "JSONL: `where`, `group`", write: writeJsonl },
+  { name: "csv", title: "CSV: `group`", write: (path, bytes) => bench.writeLines(path, bytes, csvLine, { header: CSV_HEADER }) },
+  { name: "grep", title: "`grep` in files of 10 KB", write: writeSourceTree },
+  { name: "loop", title: "JSONL in a JavaScript loop", write: writeJsonl, peers: "jsonl", largest: 10e6 },
+];
+
+/** @type {(bytes: number) => string} */
+const size = (bytes) => (bytes < 1e6 ? `${bytes / 1e3} KB` : bytes < 1e9 ? `${bytes / 1e6} MB` : `${bytes / 1e9} GB`);
+
+/** @type {(name: string) => void} */
+function save(name) {
+  const empty = { input: { path: "empty" }, files: { empty: "" }, expected: { status: "completed", output: [] } };
+  bench.save(`bench-${name}`, readFileSync(join(HERE, name, "routine.ts"), "utf8"), empty, { limits: { wall_ms: 60_000 } });
+}
+
+function compareWithScripts() {
+  const rows = [];
+  for (const { name, title, write, peers = name, largest = Infinity } of JOBS) {
+    if (chosen.length > 0 && !chosen.includes(name)) continue;
+    save(name);
+    for (const bytes of [10e3, 10e6, ...(flags.large ? [100e6] : [])].filter((bytes) => bytes <= largest)) {
+      write("input", bytes);
+      const contenders = { Clearings: routine(`bench-${name}`, { path: "input" }), ...scripts(join(HERE, peers, "script"), "input") };
+      rows.push([title, size(bytes), ...againstFirst(bench.race(contenders, { budgetMs: bytes < 1e6 ? 2000 : 4000 }))]);
+      rmSync(join(bench.project, "input"), { recursive: true });
+    }
+  }
+  printTable(["Job", "Input", "Clearings", "Node", "Bun", "Python"], rows);
+}
+
+/**
+ * Notes the peak resident size of a process and of each of its descendants, in kilobytes.
+ * @param {string} pid
+ * @param {Map<string, number>} peaks
+ */
+function notePeaks(pid, peaks) {
+  try {
+    const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"));
+    if (peak) peaks.set(pid, Number(peak[1]));
+    for (const child of readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? []) notePeaks(child, peaks);
+  } catch {
+    // It has just exited.
+  }
+}
+
+/**
+ * The peaks of the host and the worker, summed, in megabytes. Pages that they share count twice.
+ * @param {string[]} argv
+ * @returns {Promise<number>}
+ */
+async function peakMemory([program, ...args]) {
+  const child = spawn(program, args, { cwd: bench.project, env: bench.env, stdio: "ignore" });
+  const peaks = new Map();
+  for (; child.exitCode === null && child.signalCode === null; await setTimeout(5)) notePeaks(String(child.pid), peaks);
+  if (child.exitCode !== 0 || peaks.size < 2) throw new Error("The run failed, or its worker was not seen.");
+  return [...peaks.values()].reduce((sum, peak) => sum + peak) * 1024 / 1e6;
+}
+
+async function stream() {
+  save("log");
+  const [rows, call] = [[], routine("bench-log", { path: "input" })];
+  for (const bytes of [100e6, 1e9]) {
+    writeLog("input", bytes);
+    const { ms } = bench.race({ ms: call }, { rounds: 3 });
+    const memory = await peakMemory(call.argv);
+    rows.push([size(bytes), milliseconds(ms), `${Math.round(bytes / 1e3 / ms)} MB/s`, `${memory.toFixed(1)} MB`]);
+  }
+  printTable(["Log", "Time", "Rate", "Peak memory, host and worker"], rows);
+}
+
+compareWithScripts();
+if (flags.stream) await stream();
