@@ -60,7 +60,8 @@ pub fn write(folder: &Path, draft: &Draft) -> Result<(), Error> {
 
 /// Copies a folder's routine files to the backups in `home`, since they may hold unsaved edits.
 pub fn keep_copy(folder: &Path, home: &Path) -> Result<PathBuf, Error> {
-    let copy = keepsake(home, &folder.file_name().unwrap_or_default().to_string_lossy(), "routine")?;
+    let copy =
+        keepsake(home, &folder.file_name().unwrap_or_default().to_string_lossy(), "routine")?;
     let names = own_files(folder)?;
     let copy_all = || -> io::Result<()> {
         fs::create_dir_all(copy.join("examples"))?;

@@ -18,7 +18,10 @@ const FILES: [(&str, &str); 6] = [
     ("error-count/contract.json", include_str!("../../demo/contract.json")),
     ("error-count/examples/mixed.json", include_str!("../../demo/examples/mixed.json")),
     (SOURCE_PATH, SOURCE),
-    ("app.log", "09:00 INFO started\n09:02 ERROR disk full\n09:03 warn retrying\n09:04 ERROR disk full\n"),
+    (
+        "app.log",
+        "09:00 INFO started\n09:02 ERROR disk full\n09:03 warn retrying\n09:04 ERROR disk full\n",
+    ),
     ("notes.txt", "Remember the milk.\n"),
     (".env", "API_KEY=not-for-routines\n"),
 ];
@@ -44,12 +47,28 @@ pub(crate) fn perform(context: &Context) -> Result<Status> {
     FILES.iter().try_for_each(|(path, text)| demo.write(path, text))?;
 
     let run = "run error-count path=app.log";
-    demo.step("A routine is saved only if it passes its examples.", "save error-count", Status::Passed)?;
-    demo.step("It runs confined, on real files, and says what it passed over.", run, Status::Passed)?;
-    demo.step("When it cannot decide, it hands over.", "run error-count path=notes.txt", Status::NeedsAgent)?;
+    demo.step(
+        "A routine is saved only if it passes its examples.",
+        "save error-count",
+        Status::Passed,
+    )?;
+    demo.step(
+        "It runs confined, on real files, and says what it passed over.",
+        run,
+        Status::Passed,
+    )?;
+    demo.step(
+        "When it cannot decide, it hands over.",
+        "run error-count path=notes.txt",
+        Status::NeedsAgent,
+    )?;
     demo.step("Secrets are out of its reach.", "run error-count path=.env", Status::Failed)?;
     demo.write("error-count/examples/lower-case.json", NEW_EXAMPLE)?;
-    demo.step("A new example asks for lower-case levels, and the source fails it.", "save error-count", Status::Failed)?;
+    demo.step(
+        "A new example asks for lower-case levels, and the source fails it.",
+        "save error-count",
+        Status::Failed,
+    )?;
     demo.write(SOURCE_PATH, &SOURCE.replace("[A-Z]+", "[A-Z]+|warn"))?;
     demo.step("Mended source must pass the old example too.", "save error-count", Status::Passed)?;
     demo.step("Now every line counts.", run, Status::Passed)?;
@@ -76,7 +95,8 @@ impl Demo<'_> {
         let status = if self.context.json {
             let output = command.arg("--json").stderr(Stdio::inherit()).output()?;
             let answer: Value = serde_json::from_slice(&output.stdout)?;
-            self.steps.push(json!({"command": line, "exit": output.status.code(), "answer": answer}));
+            self.steps
+                .push(json!({"command": line, "exit": output.status.code(), "answer": answer}));
             output.status
         } else {
             let mut screen = Screen::stdout();

@@ -52,7 +52,11 @@ fn library(context: &Context) -> Result<String> {
     let library = context.library()?;
     // A backup reads every row.
     library.backup(&mut std::io::sink())?;
-    Ok(format!("{}, with {}", wiring::home()?.display(), counted(library.projects()?.len(), "project")))
+    Ok(format!(
+        "{}, with {}",
+        wiring::home()?.display(),
+        counted(library.projects()?.len(), "project")
+    ))
 }
 
 fn project(context: &Context) -> Result<String> {
@@ -60,7 +64,8 @@ fn project(context: &Context) -> Result<String> {
     let routines = counted(library.list(&project, "")?.len(), "routine");
     let mut gone = library.projects()?;
     gone.retain(|id| !std::path::Path::new(id).exists());
-    let moved = gone.iter().map(|id| format!(". {id} is gone; if it moved here, `clearings relink {id}`"));
+    let moved =
+        gone.iter().map(|id| format!(". {id} is gone; if it moved here, `clearings relink {id}`"));
     Ok(format!("{} can call {routines}{}", project.root.display(), moved.collect::<String>()))
 }
 

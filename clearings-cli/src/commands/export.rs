@@ -45,7 +45,8 @@ impl Export {
                 drafts.map(|draft| (base.join(draft.name.as_str()), draft)).collect()
             }
         };
-        let stale: Vec<_> = targets.iter().filter(|(dir, draft)| !folder::holds(dir, draft)).collect();
+        let stale: Vec<_> =
+            targets.iter().filter(|(dir, draft)| !folder::holds(dir, draft)).collect();
         let mut extra = if self.all { folder::routines_in(&base)? } else { Vec::new() };
         extra.retain(|found| !targets.iter().any(|(dir, _)| dir == found));
 

@@ -101,7 +101,10 @@ impl Revoke {
 fn real_folder(dir: &Path) -> Result<String> {
     let real = dir.canonicalize().with_context(|| format!("Cannot find {}", dir.display()))?;
     ensure!(real.is_dir(), "{} is not a folder.", dir.display());
-    Ok(real.to_str().with_context(|| format!("{} is not a UTF-8 path.", real.display()))?.to_owned())
+    Ok(real
+        .to_str()
+        .with_context(|| format!("{} is not a UTF-8 path.", real.display()))?
+        .to_owned())
 }
 
 fn show(context: &Context, project: &Project, grants: &Grants) -> Result<Status> {

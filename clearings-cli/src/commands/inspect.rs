@@ -71,12 +71,22 @@ pub(crate) fn show(context: &Context, name: &str) -> Result<Status> {
         screen.fields(&[
             ("version", format!("{} ({})", routine.listing.version, standing(&routine.listing))),
             ("digest", routine.contract.to_string()),
-            ("asks for", if capabilities.is_empty() { "nothing".into() } else { capabilities.join(", ") }),
-            ("limits", format!("{} ms, {} MB, {} KB of output", limits.wall_ms, limits.memory_mb, limits.output_kb)),
+            (
+                "asks for",
+                if capabilities.is_empty() { "nothing".into() } else { capabilities.join(", ") },
+            ),
+            (
+                "limits",
+                format!(
+                    "{} ms, {} MB, {} KB of output",
+                    limits.wall_ms, limits.memory_mb, limits.output_kb
+                ),
+            ),
         ]);
         screen.heading("Calls of this contract");
         let counts = routine.outcomes;
-        let rows = [("reuse", counts.reuse), ("test", counts.test), ("unclassified", counts.unclassified)];
+        let rows =
+            [("reuse", counts.reuse), ("test", counts.test), ("unclassified", counts.unclassified)];
         let rows = rows.map(|(purpose, Tally { completed, needs_agent, failed })| {
             [purpose.to_owned(), completed.to_string(), needs_agent.to_string(), failed.to_string()]
         });
@@ -139,7 +149,12 @@ pub(crate) fn history(context: &Context, name: &str) -> Result<Status> {
         let rows = history.operations.iter().map(|it| {
             let head = &it.head;
             let state = if head.removed { "removed".into() } else { format!("v{}", head.version) };
-            [it.revision.to_string(), it.at.to_string(), word(&it.action), format!("{} {state}", head.name)]
+            [
+                it.revision.to_string(),
+                it.at.to_string(),
+                word(&it.action),
+                format!("{} {state}", head.name),
+            ]
         });
         screen.table(&["REVISION", "WHEN", "ACTION", "AFTERWARDS"], rows);
     });

@@ -74,7 +74,8 @@ impl Save {
         let mut saved: Vec<Saved> = Vec::new();
         for draft in drafts {
             let (name, drop_examples) = (draft.name.clone(), self.drop_example.clone());
-            let save = clearings_core::Save { draft, drop_examples, base_version: self.base_version };
+            let save =
+                clearings_core::Save { draft, drop_examples, base_version: self.base_version };
             match library.save(&project, save) {
                 Ok(outcome) => saved.push(outcome),
                 Err(error) if is_one => return Err(error.into()),
@@ -87,7 +88,8 @@ impl Save {
 
 /// The refusal of one routine among many, which must say what has already been saved.
 fn stopped_at(name: &str, error: &Error, before: &[Saved]) -> Error {
-    let changed: Vec<_> = before.iter().filter(|it| it.changed).map(|it| it.name.as_str()).collect();
+    let changed: Vec<_> =
+        before.iter().filter(|it| it.changed).map(|it| it.name.as_str()).collect();
     let changed = if changed.is_empty() { "nothing".to_owned() } else { changed.join(", ") };
     let message = format!("Stopped at `{name}`, having saved {changed}. {error}");
     Error::BadRequest { message, hint: error.refusal().hint }
@@ -95,7 +97,8 @@ fn stopped_at(name: &str, error: &Error, before: &[Saved]) -> Error {
 
 /// The routine in `dir`, or else those in its folders. One that cannot be read stops all of them.
 pub(crate) fn drafts_in(dir: &Path) -> Result<Vec<Draft>, Error> {
-    let folders = if folder::is_routine(dir) { vec![dir.to_owned()] } else { folder::routines_in(dir)? };
+    let folders =
+        if folder::is_routine(dir) { vec![dir.to_owned()] } else { folder::routines_in(dir)? };
     if folders.is_empty() {
         return Err(Error::with_hint(
             format!("There is no routine in {}.", dir.display()),
@@ -106,7 +109,8 @@ pub(crate) fn drafts_in(dir: &Path) -> Result<Vec<Draft>, Error> {
     let mut names = std::collections::HashSet::new();
     match drafts.iter().find(|draft| !names.insert(draft.name.as_str())) {
         Some(twin) => {
-            let message = format!("Two folders in {} hold a routine named `{}`.", dir.display(), twin.name);
+            let message =
+                format!("Two folders in {} hold a routine named `{}`.", dir.display(), twin.name);
             Err(Error::bad_request(message))
         }
         None => Ok(drafts),
@@ -138,7 +142,9 @@ fn show_saved(screen: &mut Screen, saved: &Saved) {
             }
             screen.toned(Tone::Good, format_args!("Saved. Version {version} is active."));
         }
-        (true, Some(version)) => screen.line(format_args!("Unchanged. Version {version} is active.")),
+        (true, Some(version)) => {
+            screen.line(format_args!("Unchanged. Version {version} is active."))
+        }
         (_, Some(version)) => {
             screen.toned(Tone::Bad, format_args!("Not saved. Version {version} stays active."));
         }
@@ -170,5 +176,6 @@ pub(crate) fn show_evidence(screen: &mut Screen, evidence: &Evidence) {
         }
     }
     let passed = evidence.examples.iter().filter(|example| example.ok).count();
-    screen.line(format_args!("{passed} of {} passed.", counted(evidence.examples.len(), "example")));
+    screen
+        .line(format_args!("{passed} of {} passed.", counted(evidence.examples.len(), "example")));
 }

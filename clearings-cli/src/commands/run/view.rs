@@ -40,13 +40,18 @@ pub(crate) fn account(screen: &mut Screen, result: &RunResult) {
         (Some(name), Some(version)) => format!("{name} v{version}"),
         _ => "unsaved source".to_owned(),
     };
-    let (files, bytes) = (counted(result.receipt.files, "file"), DecimalBytes(result.receipt.bytes));
+    let (files, bytes) =
+        (counted(result.receipt.files, "file"), DecimalBytes(result.receipt.bytes));
     let (status, elapsed) = (status(&result.outcome), result.elapsed_ms);
-    screen.toned(Tone::Quiet, format!("{subject}: {status} in {elapsed:.1} ms, read {files} ({bytes})"));
+    screen.toned(
+        Tone::Quiet,
+        format!("{subject}: {status} in {elapsed:.1} ms, read {files} ({bytes})"),
+    );
 }
 
 pub(crate) fn problems(screen: &mut Screen, receipt: &Receipt, outcome: &Outcome) {
-    let is_told = |text: &str| matches!(outcome, Outcome::Failed { error } if error.message.contains(text));
+    let is_told =
+        |text: &str| matches!(outcome, Outcome::Failed { error } if error.message.contains(text));
     for problem in receipt.problems.iter().filter(|problem| !is_told(&problem.message)) {
         screen.labelled(Tone::Warn, "Note:", format_args!("{}: {}", problem.path, problem.message));
         for sample in &problem.samples {
@@ -58,7 +63,9 @@ pub(crate) fn problems(screen: &mut Screen, receipt: &Receipt, outcome: &Outcome
 /// How a call ended, in words.
 pub(crate) fn status(outcome: &Outcome) -> String {
     match outcome {
-        Outcome::Completed { .. } if outcome.is_negative_verdict() => "completed, not ok".to_owned(),
+        Outcome::Completed { .. } if outcome.is_negative_verdict() => {
+            "completed, not ok".to_owned()
+        }
         Outcome::Completed { .. } => "completed".to_owned(),
         Outcome::NeedsAgent { .. } => "needs the agent".to_owned(),
         Outcome::Failed { error } => {
