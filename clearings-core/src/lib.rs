@@ -5,6 +5,7 @@
 //! front ends only parse, call and render.
 
 mod builtin;
+pub mod check;
 mod contract;
 mod counts;
 mod digest;

@@ -31,7 +31,7 @@ impl Checker {
     }
 
     /// The input as the routine gets it: valid, with defaults filled in, as JSON text.
-    fn admit(&self, input: &Value) -> Result<String, Failure> {
+    pub(crate) fn admit(&self, input: &Value) -> Result<String, Failure> {
         let mut input = input.clone();
         self.input.fill_defaults(&mut input);
         let text = json::to_text(&input);

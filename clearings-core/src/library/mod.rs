@@ -13,6 +13,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 pub use self::control::{Control, Controlled};
+pub(crate) use self::evaluate::{Checker, check_source_size};
 pub use self::inspect::{ExampleView, History, Listing, RoutineView};
 pub use self::resolve::Origin;
 pub use self::run::Call;
@@ -25,10 +26,10 @@ use crate::{Clock, Digest, Executor, Redactor, Store};
 /// Every method blocks, and a library can be shared between threads. Each call reads the store, so
 /// a pause or undo by another process counts at once.
 pub struct Library {
-    store: Box<dyn Store>,
-    executor: Box<dyn Executor>,
-    clock: Box<dyn Clock>,
-    redactor: Redactor,
+    pub(crate) store: Box<dyn Store>,
+    pub(crate) executor: Box<dyn Executor>,
+    pub(crate) clock: Box<dyn Clock>,
+    pub(crate) redactor: Redactor,
     /// Versions that are ready to run, by digest. They are immutable, so none goes stale.
     runnables: Mutex<HashMap<Digest, Arc<Runnable>>>,
 }

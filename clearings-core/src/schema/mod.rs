@@ -61,7 +61,7 @@ impl Schema {
     }
 }
 
-fn describe(error: &jsonschema::ValidationError<'_>) -> String {
+pub(crate) fn describe(error: &jsonschema::ValidationError<'_>) -> String {
     // The value is cut by itself, so that a large one cannot push out what is wrong with it.
     let fault = error.masked_with(abridge(&error.instance().to_string(), 80)).to_string();
     match error.instance_path().as_str() {

@@ -1,0 +1,167 @@
+//! Runs cases through the validator and the worker, and keeps the score.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::check::report::counted;
+use crate::check::{Finding, Report};
+use crate::json::abridge;
+use crate::library::Checker;
+use crate::{
+    Cancel, Code, Example, ExampleName, ExampleResult, Examples, Expected, FailureCode, Fixtures,
+    Library, Outcome, Program, RoutineName, World,
+};
+
+/// After this long, the cases that are left are counted and not run.
+const TIME_ALLOWED: Duration = Duration::from_secs(60);
+
+/// An example that passes, and completes.
+pub(super) struct Passed<'a> {
+    pub(super) name: &'a ExampleName,
+    pub(super) example: &'a Example,
+    pub(super) outcome: Outcome,
+}
+
+/// What a case puts to the test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Example,
+    Valid,
+    Invalid,
+    Damaged,
+}
+
+#[derive(Serialize)]
+struct Case {
+    name: String,
+    kind: Kind,
+    outcome: &'static str,
+}
+
+/// One routine under test.
+pub(super) struct Trials<'a> {
+    library: &'a Library,
+    checker: &'a Checker,
+    program: &'a Program,
+    deadline: Duration,
+    cases: Vec<Case>,
+    not_run: usize,
+    crashes: HashSet<String>,
+    pub(super) findings: Vec<Finding>,
+}
+
+impl<'a> Trials<'a> {
+    pub(super) fn new(library: &'a Library, checker: &'a Checker, program: &'a Program) -> Self {
+        let deadline = library.clock.uptime() + TIME_ALLOWED;
+        let (cases, not_run, crashes, findings) = Default::default();
+        Self { library, checker, program, deadline, cases, not_run, crashes, findings }
+    }
+
+    /// Whether the validator lets this input through.
+    pub(super) fn admits(&self, input: &Value) -> bool {
+        self.checker.admit(input).is_ok()
+    }
+
+    /// Makes a call that is no case of its own. There is none once the time is up.
+    pub(super) fn call(&mut self, input: &Value, fixtures: &Fixtures) -> Option<Outcome> {
+        if self.library.clock.uptime() > self.deadline {
+            self.not_run += 1;
+            return None;
+        }
+        let world = (World::Fixtures(fixtures), fixtures.now.unwrap_or(Fixtures::DEFAULT_NOW));
+        let code = Code::Program(self.program);
+        Some(self.library.execute(self.checker, code, input, world, &Cancel::default()).outcome)
+    }
+
+    /// Runs one case, and reports a crash on a valid input.
+    pub(super) fn run(
+        &mut self,
+        (kind, name): (Kind, &str),
+        input: &Value,
+        fixtures: &Fixtures,
+    ) -> Option<Outcome> {
+        let outcome = self.call(input, fixtures)?;
+        let class = classify(&outcome);
+        self.cases.push(Case { name: name.to_owned(), kind, outcome: class });
+        if let (Kind::Valid, "crashed", Outcome::Failed { error }) = (kind, class, &outcome)
+            && self.crashes.insert(cause_of(&error.message))
+        {
+            let shown = abridge(&input.to_string(), 120);
+            let message = format!("It crashes on a valid input, {shown} ({name}): {error}");
+            let finding = Finding::error("crash", message)
+                .with_hint("Hand off in this case, or narrow the input schema.")
+                .with("code", error.code);
+            self.findings.push(with_example(finding, input, fixtures));
+        }
+        Some(outcome)
+    }
+
+    /// Runs the examples as they are, and gives those that the other cases can start from.
+    pub(super) fn examples<'e>(&mut self, examples: &'e Examples) -> Vec<Passed<'e>> {
+        let mut passed = Vec::new();
+        for (name, example) in examples {
+            let case = (Kind::Example, name.as_str());
+            let Some(outcome) = self.run(case, &example.input, &example.fixtures) else { continue };
+            let result =
+                ExampleResult::judge(name.clone(), example.expected.clone(), outcome, Vec::new());
+            if let Some(why) = result.explanation() {
+                let message = format!("Example `{name}` fails: {why}");
+                self.findings.push(Finding::error("example-fails", message));
+            } else if matches!(result.actual, Outcome::Completed { .. }) {
+                passed.push(Passed { name, example, outcome: result.actual });
+            }
+        }
+        passed
+    }
+
+    pub(super) fn into_report(mut self, routine: &RoutineName) -> Report {
+        if self.not_run > 0 {
+            let (left, seconds) = (counted(self.not_run, "case"), TIME_ALLOWED.as_secs());
+            let message = format!("The check stopped after {seconds} s, with {left} not run.");
+            self.findings.push(Finding::warning("not-run", message));
+        }
+        let mut outcomes = BTreeMap::<_, usize>::new();
+        for case in &self.cases {
+            *outcomes.entry(case.outcome).or_default() += 1;
+        }
+        let parts: Vec<_> = outcomes
+            .iter()
+            .map(|(name, count)| format!("{count} {}", name.replace('_', " ")))
+            .collect();
+        let cases = counted(self.cases.len(), "case");
+        let summary = format!("`{routine}`, {cases}: {}.", parts.join(", "));
+        Report::new("contract", summary, self.findings)
+            .with("outcomes", outcomes)
+            .with("cases", self.cases)
+    }
+}
+
+/// A made-up path leads nowhere, and saying so is no crash.
+fn classify(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Completed { .. } => "completed",
+        Outcome::NeedsAgent { .. } => "handed_off",
+        Outcome::Failed { error } => match error.code {
+            FailureCode::InvalidInput => "rejected",
+            FailureCode::ReadFailed | FailureCode::Denied => "read_refused",
+            _ => "crashed",
+        },
+    }
+}
+
+/// Messages quote the input, so one fault is known by its line where it has one.
+fn cause_of(message: &str) -> String {
+    message.rfind("(line ").map_or(message, |at| &message[at..]).to_owned()
+}
+
+/// Adds the example that would require a handoff in this case.
+pub(super) fn with_example(finding: Finding, input: &Value, fixtures: &Fixtures) -> Finding {
+    let expected = Expected::NeedsAgent { reason: None, context: None };
+    let example =
+        Example { input: input.clone(), fixtures: fixtures.clone(), expected, captured: false };
+    finding.with("example", example)
+}

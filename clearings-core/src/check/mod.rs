@@ -1,0 +1,9 @@
+//! Checks: evidence before a change. Each one gives a [`Report`].
+
+mod contract;
+mod report;
+mod samples;
+mod terms;
+
+pub use self::report::{Finding, Report, Safety, Severity};
+pub use self::terms::compare_terms;
