@@ -3,7 +3,7 @@
 use boa_engine::builtins::date::Date;
 use boa_engine::builtins::error::Error;
 use boa_engine::object::builtins::{
-    AlignedVec, JsArray, JsArrayBuffer, JsDataView, JsMap, JsRegExp, JsSet, JsTypedArray,
+    AlignedVec, JsArrayBuffer, JsDataView, JsMap, JsRegExp, JsSet, JsTypedArray,
 };
 use boa_engine::property::PropertyKey;
 use boa_engine::{

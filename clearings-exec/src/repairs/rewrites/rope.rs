@@ -22,10 +22,11 @@ pub(super) const SHORTEST: usize = 2048;
 
 /// The first `length` units of a buffer that longer ropes may share.
 #[derive(Trace, Finalize, JsData)]
-#[boa_gc(empty_trace)]
 struct Rope {
+    #[unsafe_ignore_trace]
     buffer: Rc<RefCell<Buffer>>,
     length: usize,
+    #[unsafe_ignore_trace]
     flat: OnceCell<JsString>,
 }
 
