@@ -56,6 +56,9 @@ pub enum Error {
         /// The next step.
         hint: Option<String>,
     },
+    /// A proposal, a model or the allowance stood in the way.
+    #[error("{}", .0.message)]
+    Authoring(Refusal),
     /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -101,6 +104,7 @@ impl Error {
                 Some(format!("See `clearings test {name}`, then export, mend and save it.")),
             ),
             Self::BadRequest { hint, .. } => ("bad_request", hint.clone()),
+            Self::Authoring(refusal) => return refusal.clone(),
             Self::Store(error) => error.code_and_hint(),
         };
         Refusal { code: code.to_owned(), message: self.to_string(), hint }

@@ -4,6 +4,7 @@
 //! storage, execution and time arrive through the [`Store`], [`Executor`] and [`Clock`] ports, and
 //! front ends only parse, call and render.
 
+pub mod authoring;
 mod builtin;
 pub mod check;
 mod contract;

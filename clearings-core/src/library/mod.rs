@@ -18,7 +18,9 @@ pub use self::inspect::{ExampleView, History, Listing, RoutineView};
 pub use self::resolve::Origin;
 pub use self::run::Call;
 use self::run::Runnable;
+pub(crate) use self::save::check_description;
 pub use self::save::{Save, Saved};
+use crate::authoring::Connector;
 use crate::{Clock, Digest, Executor, Redactor, Store};
 
 /// A user's routines, across all their projects.
@@ -30,6 +32,7 @@ pub struct Library {
     pub(crate) executor: Box<dyn Executor>,
     pub(crate) clock: Box<dyn Clock>,
     pub(crate) redactor: Redactor,
+    pub(crate) connector: Option<Arc<dyn Connector>>,
     /// Versions that are ready to run, by digest. They are immutable, so none goes stale.
     runnables: Mutex<HashMap<Digest, Arc<Runnable>>>,
 }
@@ -47,6 +50,7 @@ impl Library {
             executor: Box::new(executor),
             clock: Box::new(clock),
             redactor,
+            connector: None,
             runnables: Mutex::default(),
         }
     }

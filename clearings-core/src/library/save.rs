@@ -48,6 +48,15 @@ pub struct Saved {
     pub evidence: Evidence,
 }
 
+/// Refuses a description too long to be a label.
+pub(crate) fn check_description(description: &str) -> Result<(), Error> {
+    if description.chars().count() <= MAX_DESCRIPTION_CHARS {
+        return Ok(());
+    }
+    let message = format!("The description is longer than {MAX_DESCRIPTION_CHARS} characters.");
+    Err(Error::bad_request(message))
+}
+
 impl Library {
     /// Runs a draft's own examples. Nothing is stored or counted.
     pub fn test_draft(&self, draft: &Draft) -> Result<Evidence, Error> {
@@ -62,11 +71,7 @@ impl Library {
     /// Creates or updates a routine, if it passes every example, the stored ones included.
     pub fn save(&self, project: &Project, save: Save) -> Result<Saved, Error> {
         let Save { mut draft, drop_examples, base_version } = save;
-        if draft.description.chars().count() > MAX_DESCRIPTION_CHARS {
-            let message =
-                format!("The description is longer than {MAX_DESCRIPTION_CHARS} characters.");
-            return Err(Error::bad_request(message));
-        }
+        check_description(&draft.description)?;
         let current = self.base_of(project, &draft.name, base_version)?;
         let stored = current.as_ref().map(|routine| self.store.examples(&routine.contract));
         draft.contract.inherit(stored.transpose()?.unwrap_or_default(), &drop_examples)?;
@@ -74,7 +79,9 @@ impl Library {
         let (evidence, build) = self.evaluate(&draft.contract, &draft.source)?;
         let (version, changed) = match build {
             Some(build) => {
-                let (version, changed) = self.activate(project, current.as_ref(), &draft, build)?;
+                let commit = |change: &Change<'_>| self.store.commit(change);
+                let (version, changed) =
+                    self.activate(project, current.as_ref(), &draft, Some(build), commit)?;
                 (Some(version), changed)
             }
             None => (current.map(|routine| routine.head.version), false),
@@ -115,9 +122,10 @@ impl Library {
         project: &Project,
         current: Option<&Routine>,
         draft: &Draft,
-        build: Build,
+        build: Option<Build>,
+        commit: impl FnOnce(&Change<'_>) -> Result<(), StoreError>,
     ) -> Result<(u32, bool), Error> {
-        let version = Version::of(draft, Some(build));
+        let version = Version::of(draft, build);
         let same = current.filter(|routine| routine.digest == version.digest);
         let number = match (same, current) {
             (Some(same), _) if same.head.description == draft.description => {
@@ -145,7 +153,7 @@ impl Library {
             },
             version: same.is_none().then_some((&version, &draft.contract.examples)),
         };
-        match self.store.commit(&change) {
+        match commit(&change) {
             Ok(()) => Ok((number, true)),
             // A name can be taken here only by a save that finished while the examples ran.
             Err(StoreError::Stale | StoreError::NameTaken) => Err(Error::Stale(draft.name.clone())),

@@ -2,8 +2,10 @@
 
 mod backup;
 mod db;
+mod ledger;
 mod open;
 mod projects;
+mod proposals;
 mod routines;
 mod runs;
 

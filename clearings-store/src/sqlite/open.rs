@@ -13,7 +13,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use super::db::{Db, damaged};
 
 /// Migration `n` takes format `n - 1` to format `n`. A released one never changes.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] =
+    &[concat!(include_str!("migrations/1.sql"), include_str!("migrations/1-authoring.sql"))];
 
 /// The format that this release writes.
 pub(super) const FORMAT: usize = MIGRATIONS.len();

@@ -61,6 +61,8 @@ pub(super) fn relink(db: &mut Db, from: &str, to: &str) -> Result<(), StoreError
         "DELETE FROM grants WHERE project = ?1;
         UPDATE routines SET owner = ?2 WHERE owner = ?1;
         UPDATE OR REPLACE pauses SET project = ?2 WHERE project = ?1;
+        UPDATE charges SET project = ?2 WHERE project = ?1;
+        UPDATE proposals SET project = ?2 WHERE project = ?1;
         UPDATE runs SET project = ?2 WHERE project = ?1;
         INSERT INTO counts SELECT routine, contract, ?2, day, purpose, status, calls FROM counts
             WHERE project = ?1 ON CONFLICT DO UPDATE SET calls = calls + excluded.calls;
