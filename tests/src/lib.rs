@@ -1,12 +1,16 @@
 //! What the black-box tests share: a disposable machine in which to run the real program.
 #![expect(clippy::unwrap_used, reason = "a helper that cannot do its job fails the test")]
 
+mod processes;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub use processes::{descendants, is_running, wait_until};
 
 /// The program under test: `CLEARINGS_BINARY`, or else this workspace's debug build.
 pub fn binary() -> PathBuf {
