@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
+use std::ops::ControlFlow;
 
 use clearings_core::{Failure, Problem};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,20 @@ use serde_json::Value;
 pub(crate) trait Host {
     /// Opens a source for reading.
     fn open(&self, origin: &Origin) -> Result<Opened, Failure>;
+    /// Opens sources in order for `each`, until one fails or `each` breaks off. `each` may only
+    /// [`tell`](Self::tell), as the next sources are being opened meanwhile.
+    fn open_each(
+        &self,
+        origins: &[Origin],
+        each: &mut dyn FnMut(&Origin, Opened) -> ControlFlow<()>,
+    ) -> Result<(), Failure> {
+        for origin in origins {
+            if each(origin, self.open(origin)?).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
     /// Asks a question whose answer is plain data.
     fn query(&self, query: &Query) -> Result<Value, Failure>;
     /// Reports something that only the worker saw. Does not wait.

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use clearings_core::{Failure, Limits, Program};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Note, Origin, Query};
+use crate::protocol::{Note, Opened, Origin, Query};
 
 /// The one thing that a worker is to do.
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,8 +36,9 @@ pub(crate) enum Report<'a> {
     Ready {
         landlock: bool,
     },
-    /// Answered by a `Result<OpenReply, Failure>` with the descriptor.
-    Open(Cow<'a, Origin>),
+    /// No more sources than a frame has descriptors. Answered by a
+    /// `Result<Vec<OpenReply>, Failure>` with those.
+    Open(Cow<'a, [Origin]>),
     /// Answered by a `Result<Value, Failure>`.
     Query(Cow<'a, Query>),
     Note(Cow<'a, Note>),
@@ -59,4 +60,10 @@ pub(crate) enum Report<'a> {
 pub(crate) struct OpenReply {
     pub(crate) size: u64,
     pub(crate) exit_code: Option<i32>,
+}
+
+impl OpenReply {
+    pub(crate) fn of(opened: &Opened) -> Self {
+        Self { size: opened.size, exit_code: opened.exit_code }
+    }
 }

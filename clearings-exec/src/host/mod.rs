@@ -20,7 +20,7 @@ use self::pool::{Pool, Worker};
 use self::reads::Reads;
 use crate::deadline::Deadline;
 use crate::engine;
-use crate::linux::{Fault, Frame};
+use crate::linux::{Fault, Frame, MAX_DESCRIPTORS};
 use crate::wire::{OpenReply, Order, Report, Task};
 
 /// Room for a message, beside the output that its frame may carry.
@@ -136,12 +136,13 @@ fn attend(
             }),
         };
         match message {
-            Report::Open(origin) => {
-                let opened = reads.open(&origin);
-                let file = opened.as_ref().ok().map(|opened| opened.file.as_fd());
+            Report::Open(origins) if origins.len() > MAX_DESCRIPTORS => return Err(out_of_turn()),
+            Report::Open(origins) => {
+                let opened: Result<Vec<_>, _> = origins.iter().map(|it| reads.open(it)).collect();
+                let files: Vec<_> = opened.iter().flatten().map(|it| it.file.as_fd()).collect();
                 let reply =
-                    opened.as_ref().map(|it| OpenReply { size: it.size, exit_code: it.exit_code });
-                channel.send(&reply, &[], file.as_slice(), until).map_err(faulted)?;
+                    opened.as_ref().map(|all| all.iter().map(OpenReply::of).collect::<Vec<_>>());
+                channel.send(&reply, &[], &files, until).map_err(faulted)?;
             }
             Report::Query(query) => {
                 channel.send(&reads.query(&query), &[], &[], until).map_err(faulted)?

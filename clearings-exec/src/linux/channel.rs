@@ -19,7 +19,8 @@ use crate::deadline::Deadline;
 const MAGIC: u8 = 0xff;
 /// The magic byte, then the lengths of the message and of the body.
 const HEADER_BYTES: usize = 9;
-const MAX_DESCRIPTORS: usize = 2;
+/// The most descriptors that one frame carries.
+pub(crate) const MAX_DESCRIPTORS: usize = 32;
 const READ_BYTES: usize = 4096;
 
 /// One end of a connection. With a deadline no call outlasts it; without one, calls block.

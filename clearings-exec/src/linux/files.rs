@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{MemfdFlags, Mode, OFlags, memfd_create};
+use rustix::fs::{CWD, MemfdFlags, Mode, OFlags, ResolveFlags, memfd_create, openat2};
 
 /// A hold on whatever a path led to, which has not been opened for reading: a FIFO does not block
 /// and a device sees nothing. Swapping a link afterwards cannot change what it stands for.
@@ -33,6 +33,18 @@ impl Pinned {
     pub(crate) fn open(&self) -> io::Result<File> {
         read_only(&self.handle)
     }
+}
+
+/// Opens a regular file whose path has no link in it, and so is its real one. This takes less than
+/// half as long as pinning. Gives nothing for any other path.
+pub(crate) fn open_direct(path: &Path) -> Option<(File, Metadata)> {
+    fs::symlink_metadata(path).ok().filter(Metadata::is_file)?;
+    // It may have been swapped for a FIFO since.
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let file =
+        File::from(openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).ok()?);
+    let metadata = file.metadata().ok().filter(Metadata::is_file)?;
+    Some((file, metadata))
 }
 
 fn link_to(handle: &File) -> String {

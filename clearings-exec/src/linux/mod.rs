@@ -8,9 +8,9 @@ mod confine;
 mod files;
 mod process;
 
-pub(crate) use self::channel::{Channel, Fault, Frame};
+pub(crate) use self::channel::{Channel, Fault, Frame, MAX_DESCRIPTORS};
 pub(crate) use self::confine::{Confinement, limit_call, probe};
-pub(crate) use self::files::{Pinned, memory_file, read_only};
+pub(crate) use self::files::{Pinned, memory_file, open_direct, read_only};
 pub(crate) use self::process::{
     Process, become_worker, exit, fork, reap_children, standard_socket,
 };

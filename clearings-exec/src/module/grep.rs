@@ -1,5 +1,6 @@
 //! `grep`: the matching lines of many files.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use boa_engine::{Context, JsValue};
@@ -25,24 +26,35 @@ pub(super) fn grep(arguments: Arguments<'_>, context: &mut Context) -> Result<Js
     let mut binary = Tally::new(&call, Counted::BinaryFiles, &patterns.join(", "));
     let paths = call.host.query(&Query::Glob { patterns, skip_ignored: skip_ignored.flag()? })?;
 
+    let paths = paths.as_array().into_iter().flatten().filter_map(|path| path.as_str());
+    let origins: Vec<_> = paths.map(|path| Origin::File { path: path.to_owned() }).collect();
+
     let keys = ["path", "line", "text"].map(key);
     let mut hits = Vec::new();
-    for path in paths.as_array().into_iter().flatten().filter_map(|path| path.as_str()) {
-        let place = Place::Host(Origin::File { path: path.to_owned() });
-        let text = Text::open(&Stored::new(Rc::clone(&call), place, encoding), OnInvalid::Replace)?;
+    let mut search_file = |stored: &Rc<Stored>| -> Result<()> {
+        let text = Text::open(stored, OnInvalid::Replace)?;
         if text.is_binary() {
-            binary.add(|| path.to_owned());
-            continue;
+            binary.add(|| stored.name.clone());
+            return Ok(());
         }
-        let (path, mut blocks) = (native::string(path), Blocks::new(text));
+        let (mut path, mut blocks) = (None, Blocks::new(text));
         while blocks.advance()? {
             search(&pattern, blocks.block(), blocks.first_line(), |number, line| {
+                let path = path.get_or_insert_with(|| native::string(&stored.name));
                 let values = [path.clone(), number.into(), native::string(line)];
                 hits.push(native::object(keys.iter().cloned().zip(values), context).into());
             });
         }
-    }
-    Ok(native::array(hits, context))
+        Ok(())
+    };
+    let mut searched = Ok(());
+    call.host.open_each(&origins, &mut |origin, opened| {
+        let stored = Stored::new(Rc::clone(&call), Place::Host(origin.clone()), encoding);
+        stored.adopt(opened);
+        searched = search_file(&stored);
+        if searched.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    searched.map(|()| native::array(hits, context))
 }
 
 /// Calls `found` with the number and the text of each matching line of `block`.

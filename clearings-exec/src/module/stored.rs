@@ -11,7 +11,7 @@ use encoding_rs::Encoding;
 
 use super::call::Call;
 use super::error::{Error, Result};
-use crate::protocol::{Note, Origin};
+use crate::protocol::{Note, Opened, Origin};
 
 /// A source's bytes, opened when they are first needed.
 pub(super) struct Stored {
@@ -121,13 +121,17 @@ impl Stored {
     }
 
     fn open(self: &Rc<Self>, origin: &Origin) -> std::result::Result<u64, Failure> {
-        let opened = self.call.host.open(origin)?;
+        Ok(self.adopt(self.call.host.open(origin)?))
+    }
+
+    /// Takes what the host has opened for this source, and gives the number of stored bytes.
+    pub(super) fn adopt(self: &Rc<Self>, opened: Opened) -> u64 {
         self.call.note_open(self);
         self.file.replace(Some(opened.file));
         self.exit_code.set(opened.exit_code);
         let size = self.size.get().unwrap_or(opened.size);
         self.size.set(Some(size));
-        Ok(size)
+        size
     }
 
     fn packing(&self) -> Option<Packing> {

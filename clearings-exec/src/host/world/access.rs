@@ -60,7 +60,8 @@ impl<'a> Access<'a> {
     pub(super) fn judge(&self, asked: &str, real: &Path) -> Result<Clearance, Failure> {
         self.check_place(asked, real)?;
         // A secret stays one whether it is the link's name or its target's that says so.
-        Ok(self.judge_name(asked, asked)?.max(self.judge_name(asked, &self.name(real))?))
+        let (by_link, target) = (self.judge_name(asked, asked)?, self.name(real));
+        Ok(if target == asked { by_link } else { by_link.max(self.judge_name(asked, &target)?) })
     }
 
     /// Refuses a place outside the project and its grants, and Clearings' own state.

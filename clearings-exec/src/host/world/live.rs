@@ -1,9 +1,9 @@
 //! The real machine, as far as a project's grants reach.
 
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clearings_core::{Execution, Failure, LiveWorld, Piped, Problem, holds_private_key};
@@ -69,6 +69,22 @@ impl<'a> Live<'a> {
         }
         Ok(Some((pinned, clearance)))
     }
+
+    /// The regular file at a path that may be read, with where it really is.
+    fn open(&self, path: &str) -> Result<(File, Metadata, PathBuf, Clearance), Failure> {
+        let absolute = self.access.root.join(path);
+        if let Ok(clearance) = self.access.judge(path, &absolute)
+            && let Some((file, metadata)) = linux::open_direct(&absolute)
+        {
+            return Ok((file, metadata, absolute, clearance));
+        }
+        let (pinned, clearance) = self.reach(path)?.ok_or_else(|| missing(path))?;
+        if pinned.metadata.is_dir() {
+            return Err(unreadable(path, &"it is a folder"));
+        }
+        let file = pinned.open().map_err(|error| unreadable(path, &error))?;
+        Ok((file, pinned.metadata, pinned.real_path, clearance))
+    }
 }
 
 impl World for Live<'_> {
@@ -77,20 +93,16 @@ impl World for Live<'_> {
     }
 
     fn file(&mut self, path: &str) -> Result<Opened, Failure> {
-        let (pinned, mut clearance) = self.reach(path)?.ok_or_else(|| missing(path))?;
-        if pinned.metadata.is_dir() {
-            return Err(unreadable(path, &"it is a folder"));
-        }
-        clearance =
-            clearance.max(self.access.judge_links(path, &pinned.metadata, &self.deadline)?);
-        let file = pinned.open().map_err(|error| unreadable(path, &error))?;
+        let (file, metadata, real_path, clearance) = self.open(path)?;
+        let mut clearance =
+            clearance.max(self.access.judge_links(path, &metadata, &self.deadline)?);
         let mut start = [0; 512];
         let length = file.read_at(&mut start, 0).map_err(|error| unreadable(path, &error))?;
         if clearance == Clearance::Ordinary && holds_private_key(&start[..length]) {
-            clearance = self.access.lift(path, &self.access.name(&pinned.real_path))?;
+            clearance = self.access.lift(path, &self.access.name(&real_path))?;
         }
         self.read_secret |= clearance == Clearance::Lifted;
-        Ok(Opened { file, size: pinned.metadata.len(), exit_code: None })
+        Ok(Opened { file, size: metadata.len(), exit_code: None })
     }
 
     fn stat(&mut self, path: &str) -> Result<Option<Stat>, Failure> {

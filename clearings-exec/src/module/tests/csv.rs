@@ -40,6 +40,12 @@ fn a_stray_quote_swallows_no_rows() {
 }
 
 #[test]
+fn a_cell_that_only_starts_with_a_quotation_is_kept_as_written() {
+    let found = read("a\tb\tc\n\"x\" or \"y\"\t\"p\"\"q\"\t\"Hi\" she said\n", ROWS);
+    assert_eq!(found, json!([{"a": "\"x\" or \"y\"", "b": "p\"q", "c": "\"Hi\" she said"}]));
+}
+
+#[test]
 fn a_title_above_the_header_names_the_option() {
     for title in ["Sales\n\n", "Sales,,\n\n", "Sales, 2024\n\n"] {
         let text = format!("{title}a,b,c\n1,2,3\n");

@@ -23,13 +23,15 @@ pub(super) struct Cells {
     /// Building its tables takes longer than reading a small file.
     parser: Option<Box<Reader>>,
     output: Vec<u8>,
+    /// Where the parser found the delimiters of the current line.
+    delimiters: Vec<usize>,
 }
 
 impl Cells {
     pub(super) fn new(lines: Lines, delimiter: u8) -> Self {
-        let (cells, unquoted, output) = <_>::default();
+        let (cells, unquoted, output, delimiters) = <_>::default();
         let (line, padded, quoted, parser) = (0, false, false, None);
-        Self { lines, line, padded, delimiter, cells, quoted, unquoted, parser, output }
+        Self { lines, line, padded, delimiter, cells, quoted, unquoted, parser, output, delimiters }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -86,6 +88,7 @@ impl Cells {
         let unquoted = str::from_utf8(&self.output[..written]).expect("only ASCII was taken out");
         unquoted.clone_into(&mut self.unquoted);
         if raw.is_empty() {
+            self.keep_stray_quotes();
             return Ok(());
         }
         // The parser lets any later quote close a stray one, which would swallow the rows between.
@@ -98,9 +101,26 @@ impl Cells {
         Err(self.error("A quote opens here and does not close at the end of a cell."))
     }
 
+    /// Puts back, as it is written, a cell such as `"a" or "b"`, whose first quotes the parser drops.
+    fn keep_stray_quotes(&mut self) {
+        let (line, mut start) = (self.lines.line(), 0);
+        let ends = self.delimiters.iter().copied().chain([line.len()]);
+        for (cell, end) in self.cells.iter_mut().zip(ends) {
+            let written = &line[start..end];
+            start = end + 1;
+            let Some(rest) = written.trim_ascii().strip_prefix('"') else { continue };
+            let paired = |inner: &str| inner.split('"').skip(1).step_by(2).all(str::is_empty);
+            if !rest.strip_suffix('"').is_some_and(paired) {
+                *cell = self.unquoted.len()..self.unquoted.len() + written.len();
+                self.unquoted.push_str(written);
+            }
+        }
+    }
+
     /// Parses the current line, and returns how much output there now is.
     fn feed_line(&mut self, mut written: usize) -> usize {
         let mut input = self.lines.line().as_bytes();
+        self.delimiters.clear();
         if self.output.len() <= written + input.len() {
             self.output.resize(2 * (written + input.len() + 1), 0);
         }
@@ -122,6 +142,7 @@ impl Cells {
             (input, written) = (&input[read..], written + wrote);
             if let ReadFieldResult::Field { .. } = result {
                 self.cells.push(start..written);
+                self.delimiters.push(self.lines.line().len() - input.len() - 1);
                 start = written;
             }
         }
