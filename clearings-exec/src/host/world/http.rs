@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
+use std::time::Duration;
 
 use clearings_core::json::abridge;
 use clearings_core::{
@@ -71,7 +72,8 @@ impl<'a> Endpoints<'a> {
         let token = grant.token_env.as_deref().map(|name| token(&label, name)).transpose()?;
         self.tokens.extend(token.clone());
 
-        let timeout = self.deadline.remaining().unwrap_or_default();
+        // The call's own deadline comes first. This one ends the abandoned thread.
+        let timeout = self.deadline.remaining().unwrap_or_default() + Duration::from_secs(1);
         let mut request = net::agent(&endpoint, timeout).get(url.as_str());
         if let Some(token) = &token {
             request = request.header("Authorization", format!("Bearer {token}"));
