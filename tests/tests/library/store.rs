@@ -1,0 +1,107 @@
+//! The store under pressure, and over time.
+
+use std::thread;
+
+use clearings_core::{Error, StoreError};
+use clearings_store::Retention;
+use futures_lite::future::block_on;
+use serde_json::json;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, SqliteConnection};
+
+use crate::host::{ECHO, Host, output};
+
+fn execute(host: &Host, sql: &'static str) -> SqliteConnection {
+    let options = SqliteConnectOptions::new().filename(host.sandbox.state.join("library.db"));
+    let mut connection = block_on(options.connect()).unwrap();
+    block_on(sqlx::query(sql).execute(&mut connection)).unwrap();
+    connection
+}
+
+#[test]
+fn eight_clients_get_their_answers_while_another_process_holds_the_lock() {
+    let host = &Host::new();
+    host.save("echo", ECHO);
+    let mut holder = execute(host, "BEGIN IMMEDIATE");
+    thread::scope(|scope| {
+        for input in 0..8 {
+            scope.spawn(move || {
+                let result = host.sandbox.json(0, &["run", "echo", "--input", &input.to_string()]);
+                assert_eq!(json!([result["output"], result["recorded"]]), json!([input, false]));
+                assert!(result["warnings"][0].as_str().unwrap().contains("locked"));
+            });
+        }
+    });
+    block_on(sqlx::query("ROLLBACK").execute(&mut holder)).unwrap();
+    assert!(host.run("echo", json!(1)).recorded);
+    assert_eq!(host.reuse_count("echo"), 1);
+}
+
+#[test]
+fn details_are_pruned_by_size_and_age_and_totals_never() {
+    let host =
+        Host::with_store(|store| store.with_retention(Retention { days: 30, bytes: 20_000 }));
+    host.save("echo", ECHO);
+    let kept = || host.library.runs(&host.project, None, 100).unwrap().len();
+    for _ in 0..30 {
+        output(host.run("echo", json!("word ".repeat(200))));
+    }
+    assert!((5..12).contains(&kept()), "{}", kept());
+    execute(&host, "UPDATE runs SET at = at - 31 * 86400000");
+    output(host.run("echo", json!(1)));
+    assert_eq!((kept(), host.reuse_count("echo")), (1, 31));
+
+    let mut backup = Vec::new();
+    host.library.backup(&mut backup).unwrap();
+    host.library.restore(&mut &backup[..]).unwrap();
+    assert_eq!((kept(), host.reuse_count("echo")), (1, 31));
+}
+
+#[test]
+fn short_lived_processes_keep_the_log_short() {
+    let host = Host::new();
+    host.save("echo", ECHO);
+    let Host { library, sandbox, .. } = host;
+    drop(library);
+    sandbox.write("input.json", json!("word ".repeat(20_000)).to_string());
+    for _ in 0..20 {
+        sandbox.json(0, &["run", "echo", "--input", "@input.json"]);
+    }
+    assert!(std::fs::metadata(sandbox.state.join("library.db-wal")).unwrap().len() < 1 << 20);
+}
+
+#[test]
+fn a_store_from_a_newer_release_is_refused_by_name() {
+    let host = Host::new();
+    host.save("echo", ECHO);
+    execute(&host, "UPDATE written_by SET release = '9.9.9'; PRAGMA user_version = 99");
+    let refusal = host.sandbox.json(2, &["run", "echo"]);
+    assert_eq!(refusal["error"]["code"], "store_newer");
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("9.9.9"));
+}
+
+#[test]
+fn of_competing_saves_from_one_version_exactly_one_wins() {
+    let host = &Host::new();
+    host.save("echo", ECHO);
+    let drafts: Vec<_> =
+        (0..6).map(|mark| host.draft("echo", &format!("{ECHO} // {mark}"))).collect();
+    let results: Vec<_> = thread::scope(|scope| {
+        let save = |draft: clearings_core::Draft| {
+            let save = clearings_core::Save { base_version: Some(1), ..draft.into() };
+            scope.spawn(|| host.library.save(&host.project, save))
+        };
+        drafts
+            .into_iter()
+            .map(save)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(|it| it.join().unwrap())
+            .collect()
+    });
+    let is_stale = |result: &&Result<_, _>| {
+        matches!(result, Err(Error::Stale(_) | Error::Store(StoreError::Stale)))
+    };
+    assert_eq!(results.iter().filter(is_stale).count(), 5);
+    assert_eq!(host.library.show(&host.project, "echo").unwrap().listing.version, 2);
+}
