@@ -69,10 +69,9 @@ impl Realm {
     }
 
     fn run(&mut self, call: &Call<'_>) -> Result<Returned, Stop> {
-        let input = serde_json::from_str(call.input).map_err(|error| {
+        let input = repairs::json::parse_data(call.input, &mut self.context).map_err(|error| {
             Failure::new(FailureCode::InvalidInput, format!("The input is not JSON: {error}"))
         })?;
-        let input = JsValue::from_json(&input, &mut self.context)?;
         let top_level = self.context.eval(Source::from_bytes(&call.program.code))?;
         let main = self.call_and_settle(&top_level, &self.arguments.clone())?;
         let value = self.call_and_settle(&main, &[input])?;

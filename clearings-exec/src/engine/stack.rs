@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use boa_engine::property::PropertyDescriptor;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use clearings_core::Program;
 
 use super::positions;
-use crate::repairs::replace;
 use crate::repairs::rewrites::HELPERS;
+use crate::repairs::{define_method, replace};
 
 /// The positions of the program that is running.
 struct Positions(String);
@@ -19,12 +18,7 @@ pub(super) fn install(context: &mut Context) {
     replace(&prototype, js_string!("stack"), stack, context);
 
     // Error classes written for Node call this. An error has its stack from the start.
-    let capture = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
-    let capture = PropertyDescriptor::builder().value(capture.to_js_function(context.realm()));
-    class.insert_property(
-        js_string!("captureStackTrace"),
-        capture.writable(true).enumerable(false).configurable(true),
-    );
+    define_method(&class, ("captureStackTrace", 2, |_, _, _| Ok(JsValue::undefined())), context);
 }
 
 pub(super) fn bind(context: &mut Context, program: &Program) {

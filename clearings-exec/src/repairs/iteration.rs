@@ -8,7 +8,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_error, js_string};
 
 use super::collections::Walk;
-use super::method::{callable, get_method};
+use super::native::{callable, get_method};
 use super::string::piece;
 use super::{array, own_value};
 
@@ -42,7 +42,6 @@ impl Protocol {
     }
 }
 
-/// Call it once the iterators have been replaced.
 pub(super) fn install(context: &mut Context) {
     let constructors = context.intrinsics().constructors();
     let iterators = context.intrinsics().objects().iterator_prototypes();
@@ -151,7 +150,8 @@ pub(super) fn drive(
     }
 }
 
-fn close(iterator: &JsObject, context: &mut Context) -> JsResult<()> {
+/// Tells an iterator that no more is wanted of it.
+pub(super) fn close(iterator: &JsObject, context: &mut Context) -> JsResult<()> {
     let Some(method) = get_method(iterator, js_string!("return"), context)? else { return Ok(()) };
     as_result(&method.call(&iterator.clone().into(), &[], context)?).map(drop)
 }

@@ -5,6 +5,7 @@
 #[cfg(test)]
 mod against_node;
 mod array;
+mod class;
 mod collections;
 mod date;
 mod globals;
@@ -22,16 +23,17 @@ pub(crate) mod testing;
 
 use boa_engine::Context;
 
-pub(crate) use self::method::{own_value, replace};
+pub(crate) use self::method::replace;
+pub(crate) use self::native::{define_method, own_value};
 
 /// Replaces the faulty built-ins of a new context. Call it before any JavaScript runs there.
 pub(crate) fn install(context: &mut Context) {
     string::install(context);
     regexp::install(context);
     json::install(context);
-    iteration::install(context);
     array::install(context);
     collections::install(context);
+    iteration::install(context);
     number::install(context);
     date::install(context);
     locale::install(context);

@@ -1,19 +1,16 @@
-//! Builds the functions, classes and globals that Boa lacks, each when a routine first names it.
+//! Makes and reads the engine's values, properties and errors from Rust.
 
-use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};
+use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::object::{FunctionObjectBuilder, NativeObject};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{
-    Context, JsArgs, JsData, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol,
-    JsValue, NativeFunction, js_string,
+    Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction,
+    js_error, js_string,
 };
-use boa_gc::{Finalize, GcRefCell, Trace};
-
-use super::method::{Method, own_value};
 
 /// The error for something that Node does and Clearings does not.
 pub(super) fn unsupported(what: impl std::fmt::Display, instead: &str) -> JsError {
-    JsNativeError::range().with_message(format!("{what} is not supported. {instead}")).into()
+    range_error(format!("{what} is not supported. {instead}"))
 }
 
 pub(super) fn type_error(message: impl Into<String>) -> JsError {
@@ -47,7 +44,7 @@ pub(super) fn record<'a>(
 ) -> JsValue {
     let object = JsObject::with_object_proto(context.intrinsics());
     for (name, value) in fields {
-        object.insert_property(JsString::from(name), writable(value, true));
+        add_value(&object, JsString::from(name), value);
     }
     object.into()
 }
@@ -66,12 +63,17 @@ pub(super) fn define(holder: &JsObject, key: impl Into<PropertyKey>, value: impl
     holder.insert_property(key, writable(value.into(), false));
 }
 
+/// Gives a new object a plain property, without the checks of a definition.
+pub(super) fn add_value(object: &JsObject, key: impl Into<PropertyKey>, value: impl Into<JsValue>) {
+    object.insert_property(key, writable(value.into(), true));
+}
+
 fn writable(value: JsValue, enumerable: bool) -> PropertyDescriptor {
     let property = PropertyDescriptor::builder().value(value).writable(true);
     property.enumerable(enumerable).configurable(true).build()
 }
 
-pub(super) fn define_method(
+pub(crate) fn define_method(
     holder: &JsObject,
     (name, length, body): (&str, usize, NativeFunctionPointer),
     context: &Context,
@@ -86,149 +88,54 @@ pub(super) fn define_accessor(holder: &JsObject, name: &str, get: JsObject, set:
     holder.insert_property(JsString::from(name), property.enumerable(false).configurable(true));
 }
 
-/// Gives a built-in function a new body. It keeps its identity and its properties, which suits
-/// constructors and functions with two names. A constructor's `this` is `new.target`.
-pub(super) fn replace_body(target: &JsObject, body: Method, context: &Context) {
-    let native = |object: &JsObject| {
-        object.downcast_ref::<NativeFunctionObject>().expect("the function is native").clone()
-    };
-    let stock = JsObject::from_proto_and_data(None, native(target));
-    let name = own_value(target, &js_string!("name").into()).and_then(|name| name.as_string());
-    let body = NativeFunction::from_copy_closure_with_captures(body, stock);
-    let replacement = FunctionObjectBuilder::new(context.realm(), body)
-        .name(name.unwrap_or_default())
-        .constructor(target.is_constructor())
-        .build();
-    *target.downcast_mut().expect("the function is native") = native(&replacement);
+/// The value of an own data property, read without running any JavaScript.
+pub(crate) fn own_value(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
+    object.borrow().properties().get(key)?.value().cloned()
 }
 
-/// What has been built so far, by name. A later entry hides an earlier one.
-#[derive(Default, Trace, Finalize, JsData)]
-struct Built {
-    globals: Shelf,
-    prototypes: Shelf,
-}
-
-type Shelf = GcRefCell<Vec<(&'static str, JsValue)>>;
-
-fn built(context: &mut Context) -> &Built {
-    if !context.has_data::<Built>() {
-        context.insert_data(Built::default());
-    }
-    context.get_data().expect("it was just inserted")
-}
-
-fn find(shelf: &Shelf, name: &str) -> Option<JsValue> {
-    shelf.borrow().iter().rfind(|(other, _)| *other == name).map(|(_, value)| value.clone())
-}
-
-/// Adds a global that is built when it is first read.
-///
-/// It stays an accessor for good: were it to turn into a plain property while being read, Boa's
-/// inline cache would go on calling the value as a getter.
-pub(super) fn define_lazy_global(
-    name: &'static str,
-    build: fn(&mut Context) -> JsObject,
-    context: &Context,
-) {
-    let get = NativeFunction::from_copy_closure(move |_, _, context| {
-        Ok(find(&built(context).globals, name).unwrap_or_else(|| {
-            let value = JsValue::from(build(context));
-            built(context).globals.borrow_mut().push((name, value.clone()));
-            value
-        }))
-    });
-    let set = NativeFunction::from_copy_closure(move |_, args, context| {
-        built(context).globals.borrow_mut().push((name, args.get_or_undefined(0).clone()));
-        Ok(JsValue::undefined())
-    });
-    let (get, set) = (function("", 0, get, context), function("", 1, set, context));
-    define_accessor(&context.global_object(), name, get, Some(set));
-}
-
-/// A class whose instances hold a Rust value.
-pub(super) trait Class: NativeObject + Sized {
-    const NAME: &'static str;
-    /// The constructor's `length`.
-    const LENGTH: usize = 0;
-    /// Whether `Name()` makes an instance as `new Name()` does.
-    const CALLABLE: bool = false;
-    /// The name, `length` and body of each method.
-    const METHODS: &'static [(&'static str, usize, NativeFunctionPointer)];
-    /// The name and body of each read-only property.
-    const GETTERS: &'static [(&'static str, NativeFunctionPointer)] = &[];
-
-    fn construct(args: &[JsValue], context: &mut Context) -> JsResult<Self>;
-
-    /// Adds what [`Self::METHODS`] and [`Self::GETTERS`] cannot express.
-    fn finish(_constructor: &JsObject, _prototype: &JsObject, _context: &mut Context) {}
-
-    /// The instance that a method was called on.
-    fn this(this: &JsValue) -> JsResult<JsObject<Self>> {
-        let instance = this.as_object().and_then(|object| object.downcast().ok());
-        instance.ok_or_else(|| type_error(format!("Value of \"this\" must be a {}", Self::NAME)))
-    }
-
-    fn into_object(self, context: &mut Context) -> JsObject {
-        let prototype = prototype::<Self>(context);
-        JsObject::new(context.root_shape(), prototype, self).upcast()
-    }
-
-    fn constructor(context: &mut Context) -> JsObject {
-        let constructor = own_value(&prototype::<Self>(context), &js_string!("constructor").into());
-        constructor.and_then(JsValue::into_object).expect("only the constructor leads here")
-    }
-}
-
-fn prototype<T: Class>(context: &mut Context) -> JsObject {
-    if let Some(known) = find(&built(context).prototypes, T::NAME).and_then(JsValue::into_object) {
-        return known;
-    }
-    let prototype = JsObject::with_object_proto(context.intrinsics());
-    let body = NativeFunction::from_fn_ptr(construct::<T>);
-    let name = T::NAME.trim_start_matches("Intl.");
-    let constructor = FunctionObjectBuilder::new(context.realm(), body).name(name);
-    let constructor: JsObject = constructor.length(T::LENGTH).constructor(true).build().into();
-    define(&constructor, js_string!("prototype"), prototype.clone());
-    define(&prototype, js_string!("constructor"), constructor.clone());
-    define(&prototype, JsSymbol::to_string_tag(), string(T::NAME));
-    for &method in T::METHODS {
-        define_method(&prototype, method, context);
-    }
-    for &(name, get) in T::GETTERS {
-        let get = function(name, 0, NativeFunction::from_fn_ptr(get), context);
-        define_accessor(&prototype, name, get, None);
-    }
-    T::finish(&constructor, &prototype, context);
-    built(context).prototypes.borrow_mut().push((T::NAME, prototype.clone().into()));
-    prototype
-}
-
-fn construct<T: Class>(
-    new_target: &JsValue,
-    args: &[JsValue],
+/// The method `key` of `object`, or none if the property is `null` or `undefined`.
+pub(crate) fn get_method(
+    object: &JsObject,
+    key: impl Into<PropertyKey>,
     context: &mut Context,
-) -> JsResult<JsValue> {
-    let prototype = match new_target.as_object() {
-        Some(new_target) => new_target.get(js_string!("prototype"), context)?.into_object(),
-        None if T::CALLABLE => None,
-        None => return Err(type_error(format!("{} cannot be invoked without 'new'", T::NAME))),
-    };
-    let prototype = prototype.unwrap_or_else(|| self::prototype::<T>(context));
-    let instance = T::construct(args, context)?;
-    Ok(JsObject::new(context.root_shape(), prototype, instance).upcast().into())
+) -> JsResult<Option<JsObject>> {
+    let value = object.get(key, context)?;
+    if value.is_null_or_undefined() { Ok(None) } else { callable(&value).map(Some) }
 }
 
-/// The method `body`, tied to `this` so that it can be passed to `sort` or `map`.
-pub(super) fn bound(
-    this: &JsValue,
-    length: usize,
-    body: NativeFunctionPointer,
+/// `value` as a function, or the error that Node gives for anything else.
+pub(crate) fn callable(value: &JsValue) -> JsResult<JsObject> {
+    let refuse = || js_error!(TypeError: "{} is not a function", value.display());
+    value.as_callable().ok_or_else(refuse)
+}
+
+/// A new object that shares its shape with others like it, as the inline caches need.
+pub(crate) fn new_object<T: NativeObject>(
+    prototype: Option<JsObject>,
+    data: T,
     context: &Context,
-) -> JsValue {
-    let body = NativeFunction::from_copy_closure_with_captures(
-        move |_, args, this, context| body(this, args, context),
-        this.clone(),
-    );
-    function("", length, body, context).into()
+) -> JsObject {
+    JsObject::new(context.root_shape(), prototype, data).upcast()
+}
+
+/// The prototype that `new.target` asks for, if it names one.
+pub(crate) fn prototype_for(
+    new_target: &JsValue,
+    context: &mut Context,
+) -> JsResult<Option<JsObject>> {
+    let Some(target) = new_target.as_object() else { return Ok(None) };
+    Ok(target.get(js_string!("prototype"), context)?.into_object())
+}
+
+/// The value or the getter of an own property, if that is an object.
+pub(super) fn own_function(object: &JsObject, key: &PropertyKey) -> Option<JsObject> {
+    let property = object.borrow().properties().get(key)?;
+    property.value().or(property.get())?.as_object()
+}
+
+/// A number in the form that Boa is quickest with: it turns a float into text to use it as an index.
+#[expect(clippy::cast_possible_truncation, reason = "the result is compared with the original")]
+pub(super) fn number(value: f64) -> JsValue {
+    let integer = value as i32;
+    if f64::from(integer).to_bits() == value.to_bits() { integer.into() } else { value.into() }
 }

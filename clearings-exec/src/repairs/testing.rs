@@ -4,7 +4,10 @@ use boa_engine::{Context, Source};
 
 /// What stock Boa makes of `expression`. See [`evaluate`].
 pub(crate) fn stock(expression: &str) -> String {
-    evaluate(expression, &mut Context::default())
+    let context = &mut Context::default();
+    // Some of the faults are endless loops.
+    context.runtime_limits_mut().set_loop_iteration_limit(100_000);
+    evaluate(expression, context)
 }
 
 /// What Boa makes of `expression` once the built-ins are repaired. See [`evaluate`].

@@ -143,9 +143,10 @@ function dateOptions() {
   });
 }
 
-const queryText = () => text(0, 8, () => word("a b c = = & & + %20 %C3%A9 %26 %zz é 😀 ? / ~ * ' ; , : @ [] |"));
-const pathText = () => text(0, 6, () => pick(" ", word("/ / / a b.txt .. . %2e %20 é \\ ; : @ ~ + { } ^ | [ ] ` ' \" < %")));
-const hostText = () => word("example.com EXAMPLE.org a.b.example localhost 192.0.2.1 0xc0.0.2.1 [2001:DB8:0::1] bücher.example a_b.example ex%41mple.com a..b 1.2.3.4.5 ");
+// These leave out the differences that docs/javascript.md lists.
+const queryText = () => text(0, 8, () => word("a b c = = & & + %20 %C3%A9 %26 é 😀 ? / ~ * ' ; , : @ [] |"));
+const pathText = () => text(0, 6, () => pick(" ", word("/ / / a b.txt .. . %2e %20 é \\ ; : @ ~ + { } | [ ] ` ' \" < %")));
+const hostText = () => word("example.com EXAMPLE.org a.b.example localhost 192.0.2.1 0xc0.0.2.1 [2001:DB8:0::1] bücher.example a_b.example ex%41mple.com a..b 1.2.3.4.5");
 const urlText = () =>
   word("https:// https:// http:// HTTP:// ws:// ftp:// ssh:// git+https:// postgres:// s3:// https:/") +
   maybe(0.2, word("me@ me:p%40ss@ a@b:c@"), "") +
@@ -165,7 +166,6 @@ function urlChange() {
     ["port", word("80 443 8080 x ")],
     ["protocol", word("http https: ftp x")],
     [word("username password"), queryText()],
-    ["href", urlText()],
   );
   return pick(`u.${part} = ${json(value)}`, paramsChange("u.searchParams"));
 }
@@ -208,10 +208,18 @@ const KINDS = {
   number_writing: () => `${number()}.${word("toFixed toPrecision toExponential toString")}(${pick("", int(0, 4), int(0, 20), int(-1, 101))})`,
   math: () =>
     pick(
-      `Math.${word("abs acos acosh asin asinh atan atanh cbrt ceil clz32 cos cosh exp expm1 floor fround log log10 log1p log2 round sign sin sinh sqrt tan tanh trunc")}(${number()})`,
+      `Math.${word("acos acosh asin asinh atan atanh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh")}(${number()})`,
       `Math.${word("sin cos tan exp log log2 log10 log1p")}(${number()})`,
-      `Math.${word("pow atan2 imul")}(${number()}, ${pick(number(), int(-40, 40))})`,
-      `Math.${word("hypot min max")}(${list(0, 4, number)})`,
+      `Math.${word("pow atan2")}(${number()}, ${pick(number(), int(-40, 40))})`,
+    ),
+  exact_math: () =>
+    pick(
+      `Math.${word("abs ceil clz32 floor fround round sign sqrt trunc")}(${number()})`,
+      `Math.${word("hypot min max imul")}(${list(0, 4, number)})`,
+      `Math.pow(${int(-12, 12)}, ${int(0, 14)})`,
+      `Math.pow(2, ${int(-1080, 1030)})`,
+      `Math.log10(1e${int(-20, 22)})`,
+      `Math.log2(${2 ** int(-60, 60)})`,
     ),
   collation() {
     const locale = json(pick(undefined, "en", word(LANGUAGES), word("en-US en-GB fr-CA de-AT pt-BR es-MX zh-CN zh-TW en-u-kn-true en-u-kf-upper")));
@@ -241,9 +249,9 @@ const KINDS = {
   },
   urls() {
     const other = word("mailto:a@example.com file:///tmp/a%20b file:///C:/x/../y data:text/plain,hi urn:a:b example.com git@example.com:a/b.git");
-    const args = pick(json(urlText()), json(urlText()), `${json(pathText())}, ${json(urlText())}`, json(other));
+    const args = pick(json(urlText()), json(urlText()), `${json(word("/a ./ ../ a ?") + pathText())}, ${json(urlText())}`, json(other));
     const parts = "href origin protocol username password host hostname port pathname search hash".split(" ");
-    return `{ const u = new URL(${args}); ${list(0, 2, urlChange).join("; ")}; return [${parts.map((part) => `u.${part}`)}, ...u.searchParams].join(" ") }`;
+    return `{ const u = new URL(${args}); ${maybe(0.1, `u.href = ${json(urlText())};`, "")} ${list(0, 2, urlChange).join("; ")}; return [${parts.map((part) => `u.${part}`)}, ...u.searchParams].join(" ") }`;
   },
   search_params() {
     const source = pick(json(queryText()), json(queryText()), json({ a: queryText(), b: [1, 2] }), json(list(0, 3, () => list(2, maybe(0.1, 3, 2), queryText))), word("undefined null new(Map)([[1,2]]) new(URLSearchParams)('a=1')"));
@@ -251,10 +259,12 @@ const KINDS = {
     return `{ const p = new URLSearchParams(${source}); ${list(0, 3, () => paramsChange("p")).join("; ")}; return ${read} }`;
   },
   encodings() {
-    const decoder = `new TextDecoder(${json(pick(undefined, word("utf-8 UTF8 utf-16le utf-16be latin1 ascii windows-1252")))}, ${json({ fatal: maybe(0.3, true), ignoreBOM: maybe(0.3, true) })})`;
+    const decoder = `new TextDecoder(${json(pick(undefined, word("utf-8 UTF8 utf-16le utf-16be")))}, ${json({ fatal: maybe(0.3, true), ignoreBOM: maybe(0.3, true) })})`;
     return pick(
       `btoa(${json(letters(4))})`,
       `atob(${json(text(0, 9, () => pick("a", "Q", "+", "/", "9", "aGk", pick("=", "==", " ", "\n", "-", "é"))))})`,
+      // Node 20 reads 128 to 159 as control characters, against the standard.
+      `new TextDecoder(${json(word("latin1 ascii windows-1252"))}).decode(new Uint8Array([${list(0, 4, () => pick(int(0, 127), int(160, 255)))}]))`,
       `[...new TextEncoder().encode(${json(letters(5))})]`,
       `{ const target = new Uint8Array(${int(0, 9)}); return [new TextEncoder().encodeInto(${json(letters(5))}, target), ...target] }`,
       `${decoder}.decode(${bytes()}${word(".buffer .subarray(1) ")})`,

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Cases {
-    /// Other releases of Node round `Math.pow` and write some times differently.
+    /// Other releases of Node write some times and URLs differently.
     node_major: u32,
     /// Defines `show`, which turns what a function returns or throws into text.
     prelude: String,
@@ -50,7 +50,8 @@ fn compare(kind: &str, most_refused_percent: usize) {
         let ours = ours.as_string().unwrap().to_std_string_escaped();
         if ours == "refused" && !node.starts_with("throws") {
             refused += 1;
-        } else if ours != *node && ours != "refused" {
+        } else if ours != *node && ours != "refused" && !(kind == "math" && are_close(&ours, node))
+        {
             wrong.push(format!("{expression}\n  node: {node}\n  ours: {ours}"));
         }
     }
@@ -60,11 +61,19 @@ fn compare(kind: &str, most_refused_percent: usize) {
     assert!(refused * 100 <= cases.len() * most_refused_percent, "{refused} were refused");
 }
 
+/// Whether two shown numbers are at most two doubles apart. The standard leaves the last bit of
+/// `Math`'s approximations open, and releases of Node differ in it.
+fn are_close(ours: &str, node: &str) -> bool {
+    let bits = |shown: &str| Some(shown.strip_prefix("number")?.parse::<f64>().ok()?.to_bits());
+    bits(ours).zip(bits(node)).is_some_and(|(ours, node)| ours.abs_diff(node) <= 2)
+}
+
 macro_rules! kinds {
     ($($kind:ident: $most_refused_percent:expr,)*) => {$(
         #[test]
         fn $kind() {
-            compare(stringify!($kind), $most_refused_percent);
+            // Boa's parser needs a worker's stack.
+ stacker::grow(256 << 20, || compare(stringify!($kind), $most_refused_percent));
         }
     )*};
 }
@@ -75,7 +84,8 @@ kinds! {
     date_methods: 0,
     number_reading: 0,
     number_writing: 0,
-    math: 2,
+    math: 0,
+    exact_math: 0,
     collation: 0,
     letter_case: 0,
     number_formats: 15,

@@ -8,7 +8,7 @@ use boa_engine::object::shape::Shape;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 
-use crate::repairs::method::add_value;
+use crate::repairs::native::add_value;
 use crate::repairs::own_value;
 
 const LENGTH: JsString = js_string!("length");

@@ -7,7 +7,8 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_erro
 use super::Set;
 use super::table::{Cursor, Table};
 use crate::repairs::iteration::drive;
-use crate::repairs::method::{Method, callable};
+use crate::repairs::method::Method;
+use crate::repairs::native::callable;
 use crate::repairs::replace;
 
 pub(super) fn install(prototype: &JsObject, context: &mut Context) {

@@ -6,7 +6,7 @@ use boa_engine::{Context, Finalize, JsData, JsObject, JsResult, JsValue, Trace, 
 
 use super::Collection;
 use super::table::Cursor;
-use crate::repairs::method::new_object;
+use crate::repairs::native::new_object;
 
 #[derive(Clone, Copy)]
 pub(super) enum Yield {

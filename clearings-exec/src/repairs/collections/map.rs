@@ -6,10 +6,11 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_stri
 use super::Map;
 use super::table::canonical;
 use crate::repairs::iteration::for_each_item;
-use crate::repairs::method::{Method, callable};
+use crate::repairs::method::Method;
+use crate::repairs::native::callable;
 use crate::repairs::replace;
 
-pub(super) fn install(constructor: &JsObject, context: &mut Context) {
+pub(super) fn install(context: &mut Context) {
     let prototype = Map::stock(context).prototype();
     let methods: [(JsString, Method); _] = [
         (js_string!("get"), |this, args, _, _| {
@@ -34,7 +35,7 @@ pub(super) fn install(constructor: &JsObject, context: &mut Context) {
     for (name, method) in methods {
         replace(&prototype, name, method, context);
     }
-    replace(constructor, js_string!("groupBy"), group_by, context);
+    replace(&Map::stock(context).constructor(), js_string!("groupBy"), group_by, context);
 }
 
 impl Map {

@@ -13,15 +13,16 @@ mod tests;
 
 use boa_engine::context::intrinsics::StandardConstructor;
 use boa_engine::{
-    Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, Trace,
-    js_error, js_string,
+    Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, Trace, js_error,
+    js_string,
 };
 
 pub(super) use self::iterator::Walk;
 use self::iterator::Yield;
 use self::table::{Cursor, Table};
 use super::iteration::for_each_item;
-use super::method::{Method, callable, new_object, prototype_for, replace_constructor, set_method};
+use super::method::{Method, replace_body};
+use super::native::{callable, new_object, prototype_for};
 use super::replace;
 use super::string::given;
 
@@ -36,7 +37,8 @@ pub(crate) type Map = Collection<true>;
 pub(crate) type Set = Collection<false>;
 
 pub(super) fn install(context: &mut Context) {
-    map::install(&Map::install(context), context);
+    Map::install(context);
+    map::install(context);
     Set::install(context);
     let sets = Set::stock(context).prototype();
     replace(&sets, js_string!("add"), add, context);
@@ -109,8 +111,8 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
         )
     }
 
-    /// Replaces what maps and sets have in common, and returns the constructor.
-    fn install(context: &mut Context) -> JsObject {
+    /// Replaces what maps and sets have in common.
+    fn install(context: &mut Context) {
         let stock = Self::stock(context).clone();
         let prototype = stock.prototype();
         let methods: [(JsString, Method); _] = [
@@ -126,26 +128,31 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
                 Ok(JsValue::undefined())
             }),
             (js_string!("forEach"), Self::for_each),
+            (js_string!("values"), |this, _, _, context| {
+                Self::iterator(this, Yield::Values, context)
+            }),
+            (js_string!("entries"), |this, _, _, context| {
+                Self::iterator(this, Yield::Entries, context)
+            }),
         ];
         for (name, method) in methods {
             replace(&prototype, name, method, context);
         }
-        let keys: Method = |this, _, _, context| Self::iterator(this, Yield::Keys, context);
-        let values: Method = |this, _, _, context| Self::iterator(this, Yield::Values, context);
-        let entries: Method = |this, _, _, context| Self::iterator(this, Yield::Entries, context);
-        let values = replace(&prototype, js_string!("values"), values, context);
-        let entries = replace(&prototype, js_string!("entries"), entries, context);
+        // A set's `keys` is its `values`.
         if IS_MAP {
+            let keys: Method = |this, _, _, context| Self::iterator(this, Yield::Keys, context);
             replace(&prototype, js_string!("keys"), keys, context);
-        } else {
-            set_method(&prototype, js_string!("keys"), &values);
         }
-        set_method(&prototype, JsSymbol::iterator(), if IS_MAP { &entries } else { &values });
         replace(&Self::iterator_prototype(context), js_string!("next"), Self::step, context);
-        replace_constructor(&stock, Self::construct, context)
+        replace_body(&stock.constructor(), Self::construct, context);
     }
 
-    fn construct(target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    fn construct(
+        target: &JsValue,
+        args: &[JsValue],
+        _: &JsObject,
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
         if target.is_undefined() {
             return Err(js_error!(TypeError: "Constructor {} requires 'new'", Self::NAME));
         }

@@ -13,7 +13,7 @@ use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use self::parse::parse;
-use super::native::replace_body;
+use super::method::replace_body;
 use super::replace;
 
 pub(super) fn install(context: &mut Context) {

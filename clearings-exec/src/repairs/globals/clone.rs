@@ -2,9 +2,7 @@
 
 use boa_engine::builtins::date::Date;
 use boa_engine::builtins::error::Error;
-use boa_engine::object::builtins::{
-    AlignedVec, JsArrayBuffer, JsDataView, JsMap, JsRegExp, JsSet, JsTypedArray,
-};
+use boa_engine::object::builtins::{AlignedVec, JsArrayBuffer, JsDataView, JsRegExp, JsTypedArray};
 use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, JsArgs, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol,
@@ -13,6 +11,7 @@ use boa_engine::{
 use rustc_hash::FxHashMap;
 
 use super::named_error;
+use crate::repairs::collections::{Collection, Map, Set};
 use crate::repairs::native::{define, range_error, type_error, unsupported};
 use crate::repairs::own_value;
 
@@ -79,10 +78,10 @@ impl Cloner<'_> {
             standard.date().constructor().construct(&[object.clone().into()], None, context)
         } else if JsRegExp::from_object(object.clone()).is_ok() {
             standard.regexp().constructor().construct(&[object.clone().into()], None, context)
-        } else if JsMap::from_object(object.clone()).is_ok() {
-            Ok(JsMap::new(context).into())
-        } else if JsSet::from_object(object.clone()).is_ok() {
-            Ok(JsSet::new(context).into())
+        } else if Map::of(object).is_some() {
+            Ok(Map::new(context).object())
+        } else if Set::of(object).is_some() {
+            Ok(Set::new(context).object())
         } else if object.is::<Error>() {
             error_shell(object, context)
         } else if let Some(primitive) = unboxed(object) {
@@ -128,30 +127,24 @@ impl Cloner<'_> {
                     copy.create_data_property_or_throw(key, self.value(&value)?, self.context)?;
                 }
             }
-        } else if let Ok(map) = JsMap::from_object(object.clone()) {
-            let (mut entries, copy) = (Vec::new(), JsMap::from_object(copy.clone())?);
-            map.for_each_native(|key, value| {
-                entries.push((key, value));
-                Ok(())
-            })?;
-            for (key, value) in entries {
-                copy.set(self.value(&key)?, self.value(&value)?, self.context)?;
-            }
-        } else if let (Ok(set), Ok(copy)) =
-            (JsSet::from_object(object.clone()), JsSet::from_object(copy.clone()))
-        {
-            let mut items = Vec::new();
-            set.for_each_native(|item| {
-                items.push(item);
-                Ok(())
-            })?;
-            for item in items {
-                copy.add(self.value(&item)?, self.context)?;
-            }
+        } else if let Some(maps) = Map::of(object).zip(Map::of(copy)) {
+            self.copy_entries(maps)?;
+        } else if let Some(sets) = Set::of(object).zip(Set::of(copy)) {
+            self.copy_entries(sets)?;
         } else if object.is::<Error>()
             && let Some(cause) = own_value(object, &js_string!("cause").into())
         {
             define(copy, js_string!("cause"), self.value(&cause)?);
+        }
+        Ok(())
+    }
+
+    fn copy_entries<const IS_MAP: bool>(
+        &mut self,
+        (from, to): (Collection<IS_MAP>, Collection<IS_MAP>),
+    ) -> JsResult<()> {
+        for (key, value) in from.entries() {
+            to.insert(&self.value(&key)?, self.value(&value)?);
         }
         Ok(())
     }

@@ -9,14 +9,10 @@ mod url;
 
 use boa_engine::job::PromiseJob;
 use boa_engine::native_function::NativeFunctionPointer;
-use boa_engine::{
-    Context, JsArgs, JsError, JsNativeError, JsResult, JsValue, NativeFunction, js_string,
-};
+use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsValue, js_string};
 
-use super::native::{
-    Class, define, define_accessor, define_lazy_global, define_method, function, string,
-    type_error, unsupported,
-};
+use super::class::{Class, define_lazy_global};
+use super::native::{define, define_method, string, type_error};
 
 const FUNCTIONS: [(&str, usize, NativeFunctionPointer); 4] = [
     ("atob", 1, encoding::atob),
@@ -24,10 +20,6 @@ const FUNCTIONS: [(&str, usize, NativeFunctionPointer); 4] = [
     ("queueMicrotask", 1, queue_microtask),
     ("structuredClone", 1, clone::structured_clone),
 ];
-
-/// The properties in which Node's `RegExp` keeps the last match.
-const LAST_MATCH: &str =
-    "$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $` $' input lastMatch lastParen leftContext rightContext";
 
 pub(super) fn install(context: &mut Context) {
     for function in FUNCTIONS {
@@ -37,16 +29,6 @@ pub(super) fn install(context: &mut Context) {
     define_lazy_global("TextEncoder", encoding::TextEncoder::constructor, context);
     define_lazy_global("URL", url::Url::constructor, context);
     define_lazy_global("URLSearchParams", search_params::SearchParams::constructor, context);
-
-    let refuse = NativeFunction::from_fn_ptr(|_, _, _| {
-        let instead = "Keep the result of `exec` or `match`, and read `match[1]`.";
-        Err(unsupported("Reading the last match from RegExp, as in RegExp.$1,", instead))
-    });
-    let refuse = function("", 0, refuse, context);
-    let regexp = context.intrinsics().constructors().regexp().constructor();
-    for name in LAST_MATCH.split(' ') {
-        define_accessor(&regexp, name, refuse.clone(), None);
-    }
 }
 
 fn queue_microtask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

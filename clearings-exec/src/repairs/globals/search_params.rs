@@ -10,8 +10,9 @@ use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue,
 use boa_gc::{Finalize, Trace};
 use url::form_urlencoded;
 
-use crate::repairs::native::{Class, define, string, text_argument, type_error};
-use crate::repairs::own_value;
+use crate::repairs::class::Class;
+use crate::repairs::native::{callable, define, string, text_argument, type_error};
+use crate::repairs::{iteration, own_value};
 
 type Pair = (String, String);
 
@@ -105,7 +106,8 @@ fn pairs(source: &JsValue, context: &mut Context) -> JsResult<Vec<Pair>> {
     let iterator = source.to_object(context)?.get(JsSymbol::iterator(), context)?;
     let source = if iterator.is_null_or_undefined() {
         let object = context.intrinsics().constructors().object().constructor();
-        call_static(&object, "entries", source, context)?
+        let entries = callable(&object.get(js_string!("entries"), context)?)?;
+        entries.call(&object.into(), std::slice::from_ref(source), context)?
     } else {
         source.clone()
     };
@@ -118,20 +120,8 @@ fn pairs(source: &JsValue, context: &mut Context) -> JsResult<Vec<Pair>> {
 }
 
 fn items(iterable: &JsValue, context: &mut Context) -> JsResult<Vec<JsValue>> {
-    let array = context.intrinsics().constructors().array().constructor();
-    let array = call_static(&array, "from", iterable, context)?.to_object(context)?;
-    let length = array.get(js_string!("length"), context)?.to_length(context)?;
-    (0..length).map(|index| array.get(index, context)).collect()
-}
-
-fn call_static(
-    class: &JsObject,
-    name: &str,
-    argument: &JsValue,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let method = class.get(js_string!(name), context)?.to_object(context)?;
-    method.call(&class.clone().into(), std::slice::from_ref(argument), context)
+    let mut items = Vec::new();
+    iteration::collect(iterable, &mut items, context).map(|()| items)
 }
 
 fn pair(args: &[JsValue], context: &mut Context) -> JsResult<Pair> {

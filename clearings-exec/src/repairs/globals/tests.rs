@@ -15,15 +15,6 @@ fn missing_globals_are_there() {
 }
 
 #[test]
-fn last_match_is_refused_rather_than_undefined() {
-    let expression = r"(/(\d+)/.test('a12'), RegExp.$1)";
-    assert_eq!(stock(expression), "undefined");
-    assert!(
-        repaired(expression).contains("RegExp.$1, is not supported. Keep the result of `exec`")
-    );
-}
-
-#[test]
 fn microtasks_take_turns_with_promises() {
     let context = &mut repaired_context();
     let start = "(globalThis.log = [], Promise.resolve().then(() => log.push(1)),

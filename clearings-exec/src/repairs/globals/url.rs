@@ -12,9 +12,8 @@ use url::quirks;
 
 use super::marked;
 use super::search_params::{Query, SearchParams};
-use crate::repairs::native::{
-    Class, define_accessor, define_method, function, string, text_argument,
-};
+use crate::repairs::class::Class;
+use crate::repairs::native::{define_accessor, define_method, function, string, text_argument};
 
 type Getter = fn(&url::Url) -> &str;
 type Setter = fn(&mut url::Url, &str);

@@ -15,7 +15,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error, js_stri
 
 pub(crate) use self::error::DataError;
 use self::source::Script;
-use super::method::add_value;
+use super::native::add_value;
 use super::{own_value, replace};
 
 /// How deep a reviver is taken. Node's stack ends at about this depth.

@@ -9,7 +9,7 @@ use boa_engine::{Context, JsBigInt, JsObject, JsStr, JsString, JsValue};
 
 use super::error::{Fault, TRAILING};
 use super::source::Source;
-use crate::repairs::method::{add_value, new_object};
+use crate::repairs::native::{self, add_value, new_object};
 use crate::repairs::string::Builder;
 
 /// An object with more keys than this is taken for a dictionary, which gets a shape of its own.
@@ -163,8 +163,7 @@ impl<S: Source + ?Sized> Parser<'_, S> {
             let exact = JsBigInt::from_string(&units.map(char::from).collect::<String>());
             return Ok(exact.expect("the syntax of the integer was checked").into());
         }
-        let number = JsValue::new(number);
-        Ok(number.as_i32().map_or(number, JsValue::new))
+        Ok(native::number(number))
     }
 
     fn digits(&mut self, missing: &'static str) -> Result<(), Fault> {

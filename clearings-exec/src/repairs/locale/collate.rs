@@ -12,7 +12,8 @@ use icu_locale_core::extensions::unicode::key;
 use icu_locale_core::{Locale, locale};
 
 use super::options::{Options, requested_locale};
-use crate::repairs::native::{Class, bound, record, string, unsupported};
+use crate::repairs::class::{Class, bound};
+use crate::repairs::native::{record, string, unsupported};
 
 /// The languages whose order is tested against Node's.
 pub(super) const LANGUAGES: &str = "ar bg ca cs da de el en es et fa fi fr he hi hr hu id is it ja \

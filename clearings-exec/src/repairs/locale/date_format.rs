@@ -11,8 +11,9 @@ use jiff::tz::TimeZone;
 use super::options::Options;
 use super::table::{Piece, Table, pieces};
 use super::{Parts, joined, parts_array};
+use crate::repairs::class::{Class, bound};
 use crate::repairs::method::Method;
-use crate::repairs::native::{Class, bound, range_error, record, string, type_error, unsupported};
+use crate::repairs::native::{range_error, record, string, type_error, unsupported};
 use crate::repairs::number::to_number;
 
 const DIGITS: &[&str] = &["numeric", "2-digit"];

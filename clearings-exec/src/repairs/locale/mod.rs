@@ -21,7 +21,8 @@ use boa_engine::{
 use self::collate::Collator;
 use self::date_format::DateTimeFormat;
 use self::number_format::NumberFormat;
-use super::native::{Class, define, define_lazy_global, record, string, unsupported};
+use super::class::{Class, define_lazy_global};
+use super::native::{define, record, string, unsupported};
 use super::replace;
 
 /// The members of `Intl` that throw, each with what to write instead.

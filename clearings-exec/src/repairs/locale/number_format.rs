@@ -3,14 +3,15 @@
 use bigdecimal::{BigDecimal, Zero};
 use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::value::PreferredType;
-use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
 
 use super::options::Options;
 use super::rounding::{Rounding, magnitude};
 use super::table::{Piece, Table, pieces};
 use super::{Parts, joined, parts_array};
-use crate::repairs::native::{Class, bound, string, type_error, unsupported};
+use crate::repairs::class::{Class, bound};
+use crate::repairs::native::{string, type_error, unsupported};
 use crate::repairs::number::{this_number, to_number};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -28,7 +29,7 @@ struct Amount {
 impl Amount {
     /// A double counts as its shortest decimal, so 1.005 rounds up, unlike in `toFixed`.
     fn of_double(near: f64) -> Self {
-        Self { near, exact: format!("{near:e}").parse().ok() }
+        Self { near, exact: JsString::from(near).to_std_string_lossy().parse().ok() }
     }
 
     /// A BigInt, or a decimal in a string, keeps all its digits.

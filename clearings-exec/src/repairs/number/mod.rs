@@ -1,9 +1,7 @@
 //! Conversions between numbers and text, and `Math`.
 
 mod digits;
-mod elementary;
 mod math;
-mod power;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -11,10 +9,10 @@ mod text;
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue};
 
-pub(crate) use self::power::pow;
+pub(crate) use self::math::pow;
 pub(crate) use self::text::{is_space, string_to_number};
-use super::method::Method;
-use super::native::{replace_body, type_error};
+use super::method::{Method, replace_body};
+use super::native::{self, type_error};
 
 pub(super) fn install(context: &mut Context) {
     let constructors = context.intrinsics().constructors();
@@ -68,7 +66,7 @@ fn number(
     };
     let value = match value.as_bigint() {
         Some(integer) => integer.to_f64().into(),
-        None => to_number(&value, context)?.into(),
+        None => native::number(to_number(&value, context)?),
     };
     match new_target.as_object() {
         Some(new_target) => Ok(stock.construct(&[value], Some(&new_target), context)?.into()),
@@ -101,7 +99,7 @@ fn parse_int(
 ) -> JsResult<JsValue> {
     let text = args.get_or_undefined(0).to_string(context)?;
     let radix = args.get_or_undefined(1).to_u32(context)?;
-    Ok(text::parse_int(text.as_str(), radix).into())
+    Ok(native::number(text::parse_int(text.as_str(), radix)))
 }
 
 fn parse_float(

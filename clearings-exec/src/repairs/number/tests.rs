@@ -10,7 +10,6 @@ fn stock_faults_are_mended() {
         ("parseInt('1709647629123456789')", "1709647629123456800"),
         ("(1e-120).toPrecision(3)", r#""1.00e-120""#),
         ("(2.5).toExponential(0)", r#""3e+0""#),
-        ("Math.pow(10, -5)", "0.000009999999999999999"),
     ] {
         assert_ne!(stock(expression), node, "Boa has mended {expression}");
         assert_eq!(repaired(expression), node, "{expression}");

@@ -6,7 +6,7 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsString, JsValue, js_string};
 
-use crate::repairs::method::{add_value, new_object};
+use crate::repairs::native::{add_value, new_object};
 use crate::repairs::string::piece;
 
 /// One match in a text.

@@ -20,7 +20,7 @@ mod utf8;
 use std::rc::Rc;
 
 use boa_engine::builtins::regexp::RegExp;
-use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_error,
     js_string,
@@ -30,16 +30,16 @@ use self::flags::Flags;
 pub(crate) use self::found::Found;
 pub(crate) use self::matcher::{Groups, Matcher};
 use self::methods::Regexp;
-use self::registry::{LAST_INDEX, Registry, own_function};
-use super::method::{Method, callable, prototype_for, replace_constructor};
+use self::registry::{LAST_INDEX, Registry};
+use super::method::{Method, replace_body};
+use super::native::{callable, define_accessor, function, prototype_for, unsupported};
 use super::replace;
 use super::string::{delegate, given, this_string};
 
 pub(super) fn install(context: &mut Context) {
     let stock = context.intrinsics().constructors().regexp().clone();
     let prototype = stock.prototype();
-    let stock_source = own_function(&prototype, &js_string!("source").into());
-    let stock_source = stock_source.and_then(JsValue::into_object).expect("Boa has the getter");
+    let stock_source = replace(&prototype, js_string!("source"), source, context);
     let methods: [(PropertyKey, Method); _] = [
         (js_string!("exec").into(), methods::exec),
         (js_string!("test").into(), methods::test),
@@ -47,7 +47,6 @@ pub(super) fn install(context: &mut Context) {
         (JsSymbol::search().into(), methods::search),
         (JsSymbol::replace().into(), methods::replace),
         (JsSymbol::split().into(), methods::split),
-        (js_string!("source").into(), source),
         (js_string!("flags").into(), flags),
         (js_string!("compile").into(), compile),
     ];
@@ -74,7 +73,8 @@ pub(super) fn install(context: &mut Context) {
         replace(&strings, name, method, context);
     }
 
-    let constructor = replace_constructor(&stock, construct, context);
+    let constructor = stock.constructor();
+    replace_body(&constructor, construct, context);
     refuse_last_match(&constructor, context);
     context.insert_data(Rc::new(Registry::new(constructor, prototype, stock_source)));
 }
@@ -133,7 +133,12 @@ fn text_or_empty(value: Option<&JsValue>, context: &mut Context) -> JsResult<JsS
     value.map_or(Ok(js_string!()), |value| value.to_string(context))
 }
 
-fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn construct(
+    new_target: &JsValue,
+    args: &[JsValue],
+    _: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let (mut pattern, mut flags) = (args.get_or_undefined(0).clone(), given(args, 1).cloned());
     let like = as_regexp(&pattern, context)?;
     if let Some(like) = &like
@@ -215,15 +220,13 @@ fn compile(
 /// Boa keeps no last match, so `RegExp.$1` and its kin would quietly be `undefined`.
 fn refuse_last_match(constructor: &JsObject, context: &Context) {
     let refuse = NativeFunction::from_fn_ptr(|_, _, _| {
-        Err(
-            js_error!(TypeError: "RegExp.$1 and its kin are not kept. Use what exec or match returns."),
-        )
+        let instead = "Keep the result of `exec` or `match`, and read `match[1]`.";
+        Err(unsupported("Reading the last match from RegExp, as in RegExp.$1,", instead))
     });
-    let getter = PropertyDescriptor::builder().get(refuse.to_js_function(context.realm()));
-    let getter = getter.enumerable(false).configurable(true).build();
+    let refuse = function("", 0, refuse, context);
     let names = "$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ $& $+ $` $' \
                  input lastMatch lastParen leftContext rightContext";
     for name in names.split(' ') {
-        constructor.insert_property(JsString::from(name), getter.clone());
+        define_accessor(constructor, name, refuse.clone(), None);
     }
 }

@@ -8,14 +8,12 @@ use boa_engine::builtins::regexp::RegExp;
 use boa_engine::object::builtins::JsRegExp;
 use boa_engine::object::shape::Shape;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{
-    Context, JsError, JsObject, JsResult, JsStr, JsString, JsValue, js_error, js_string,
-};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsStr, JsString, js_error, js_string};
 use rustc_hash::FxHashMap;
 
 use super::flags::{Flags, LETTERS};
 use super::matcher::Matcher;
-use crate::repairs::method::new_object;
+use crate::repairs::native::{new_object, own_function};
 use crate::repairs::string::Builder;
 
 /// Each cache starts afresh when it holds this many entries.
@@ -35,17 +33,11 @@ pub(super) struct Registry {
     pub(super) prototype: JsObject,
     stock_source: JsObject,
     /// The properties of the prototype that the quick paths take for granted.
-    relied_on: [(PropertyKey, Option<JsValue>); 2],
+    relied_on: [(PropertyKey, Option<JsObject>); 2],
     patterns: RefCell<FxHashMap<(JsString, Flags), Compiled>>,
     objects: RefCell<FxHashMap<JsObject, Rc<Matcher>>>,
     /// The shapes of objects that inherit from the prototype and have only their `lastIndex`.
     plain_shapes: RefCell<Vec<Shape>>,
-}
-
-/// The value or the getter of an own property.
-pub(super) fn own_function(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
-    let property = object.borrow().properties().get(key)?;
-    property.value().or(property.get()).cloned()
 }
 
 impl Registry {

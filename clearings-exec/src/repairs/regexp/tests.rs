@@ -23,7 +23,9 @@ fn stock_faults_are_mended() {
 fn the_last_match_is_refused_instead_of_being_undefined() {
     let expression = r"(/(\d+)/.test('a12'), RegExp.$1)";
     assert_eq!(stock(expression), "undefined");
-    assert!(repaired(expression).starts_with("TypeError: RegExp.$1"));
+    assert!(
+        repaired(expression).contains("RegExp.$1, is not supported. Keep the result of `exec`")
+    );
 }
 
 #[test]

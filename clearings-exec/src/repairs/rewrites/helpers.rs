@@ -1,16 +1,20 @@
 //! The native functions that rewritten code calls.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::object::ObjectInitializer;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::value::{Numeric, PreferredType};
 use boa_engine::{
-    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue,
-    NativeFunction, js_string,
+    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
 };
 
 use super::{deletes, rope};
+use crate::repairs::array::Dense;
+use crate::repairs::native::number;
 use crate::repairs::number::{pow, string_to_number};
+use crate::repairs::{iteration, regexp};
 
 /// The object that rewritten code knows as [`super::HELPERS`].
 pub(crate) fn helpers(context: &mut Context) -> JsObject {
@@ -21,6 +25,7 @@ pub(crate) fn helpers(context: &mut Context) -> JsObject {
         ("dictionary", deletes::dictionary),
         ("flat", rope::flat),
         ("iterable", iterable),
+        ("chain", chain),
         ("length", rope::length),
         ("missing", missing),
         ("numeric", |_, args, context| Ok(numeric(args.get_or_undefined(0), context)?.into())),
@@ -28,6 +33,8 @@ pub(crate) fn helpers(context: &mut Context) -> JsObject {
         ("plus", plus),
         ("power", power),
         ("pull", pull),
+        ("regexp", literal),
+        ("spread", spread),
         ("store", rope::store),
         ("text", rope::text),
     ];
@@ -36,13 +43,6 @@ pub(crate) fn helpers(context: &mut Context) -> JsObject {
         object.function(NativeFunction::from_fn_ptr(function), JsString::from(name), 0);
     }
     object.build()
-}
-
-/// A number in the form that Boa is quickest with: it turns a float into text to use it as an index.
-#[expect(clippy::cast_possible_truncation, reason = "the result is compared with the original")]
-fn number(value: f64) -> JsValue {
-    let integer = value as i32;
-    if f64::from(integer).to_bits() == value.to_bits() { integer.into() } else { value.into() }
 }
 
 fn numeric(value: &JsValue, context: &mut Context) -> JsResult<Numeric> {
@@ -112,19 +112,35 @@ fn pull(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
     let Some(start) = iterable.get(JsSymbol::iterator(), context)?.as_callable() else {
         return Ok(value.clone());
     };
-    let this = start.call(value, &[], context)?;
-    let iterator = this.to_object(context)?;
-    let next = iterator.get(js_string!("next"), context)?.to_object(context)?;
-    let mut values = Vec::new();
-    while values.len() < count {
-        let step = next.call(&this, &[], context)?.to_object(context)?;
-        if step.get(js_string!("done"), context)?.to_boolean() {
-            return Ok(JsArray::from_iter(values, context).into());
-        }
-        values.push(step.get(js_string!("value"), context)?);
-    }
-    if let Some(close) = iterator.get(js_string!("return"), context)?.as_callable() {
-        close.call(&this, &[], context)?;
+    let (iterator, mut values) = (start.call(value, &[], context)?, Vec::new());
+    if count == 0 {
+        iteration::close(&iterator.to_object(context)?, context)?;
+    } else {
+        iteration::drive(&iterator, context, |item, _| {
+            values.push(item);
+            Ok(if values.len() < count { Continue(()) } else { Break(()) })
+        })?;
     }
     Ok(JsArray::from_iter(values, context).into())
+}
+
+/// `[...iterable]`. The second argument is its source text.
+fn spread(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let mut items = Vec::new();
+    iteration::collect(&iterable(this, args, context)?, &mut items, context)?;
+    Ok(JsArray::from_iter(items, context).into())
+}
+
+/// The elements of some new arrays, in one.
+fn chain(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let mut all = Vec::new();
+    args.iter().filter_map(Dense::of).for_each(|part| part.copy(0..part.len(), &mut all));
+    Ok(JsArray::from_iter(all, context).into())
+}
+
+/// A literal's `RegExp`, from its pattern and its flags.
+fn literal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let [pattern, flags] =
+        [0, 1].map(|at| args.get_or_undefined(at).as_string().unwrap_or_default());
+    regexp::create(pattern, &flags, context).map(JsValue::from)
 }

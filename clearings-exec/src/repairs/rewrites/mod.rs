@@ -9,6 +9,7 @@ mod deletes;
 mod helpers;
 mod jumps;
 mod kinds;
+mod literals;
 mod operators;
 mod order;
 mod patterns;
@@ -53,10 +54,11 @@ pub(crate) fn apply<'a>(
     scopes::rewrite(program, facts, js);
     operators::rewrite(program, facts, js);
     warnings.extend(appends::rewrite(program, facts, js));
-    patterns::rewrite(program, js);
     places::rewrite(program, facts, js);
+    literals::rewrite(program, js);
     caches::rewrite(program, facts, js);
-    // These three also mend what the passes before them wrote.
+    // These four also mend what the passes before them wrote.
+    patterns::rewrite(program, js);
     unwinding::rewrite(program, js);
     jumps::rewrite(program, js);
     order::rewrite(program, facts, js);

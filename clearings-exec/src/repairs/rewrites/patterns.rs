@@ -1,7 +1,10 @@
-//! Mends `{ a: { b }, ...rest }`, in which Boa keeps `a` in `rest`.
+//! Mends object patterns.
 //!
-//! It becomes `{ a: kept, absent: { b } = kept, ...rest }`, which reads each property just as often
-//! and in the same order.
+//! In `{ a: { b }, ...rest }` Boa keeps `a` in `rest`. In an assignment or an arrow's parameters it
+//! cannot parse `{ [key]: { b } }` or `{ [key]: b = 1 }`. Such a property is split in two, as in
+//! `{ a: kept, absent: { b } = kept }`, which reads each property just as often and in the same order.
+
+use std::mem;
 
 use oxc::allocator::TakeIn;
 use oxc::ast::ast::*;
@@ -20,82 +23,84 @@ struct Patterns<'a, 't> {
     js: &'t Templates<'a>,
 }
 
+impl<'a> Patterns<'a, '_> {
+    /// The value in `kept`, or else the default.
+    fn value(&self, kept: &str, default: Option<Expression<'a>>) -> Expression<'a> {
+        match default {
+            Some(default) => {
+                self.js.expression(SPAN, &format!("{kept} === void 0 ? _0 : {kept}"), [default])
+            }
+            None => self.js.expression(SPAN, kept, []),
+        }
+    }
+
+    /// Binds a new name in the place of `value`, and gives the property that goes on from it.
+    fn split_binding(&self, value: &mut BindingPattern<'a>) -> BindingProperty<'a> {
+        let (js, kept) = (self.js, self.js.name("kept"));
+        let (target, default) =
+            match mem::replace(value, BindingPattern::new_binding_identifier(SPAN, kept, js)) {
+                BindingPattern::AssignmentPattern(both) => {
+                    let both = both.unbox();
+                    (both.left, Some(both.right))
+                }
+                target => (target, None),
+            };
+        let value =
+            BindingPattern::new_assignment_pattern(SPAN, target, self.value(kept, default), js);
+        let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
+        BindingProperty::new(SPAN, key, value, false, false, js)
+    }
+
+    /// The same in an assignment.
+    fn split_target(
+        &self,
+        value: &mut AssignmentTargetMaybeDefault<'a>,
+    ) -> AssignmentTargetProperty<'a> {
+        let (js, kept) = (self.js, self.js.name("t"));
+        let name = AssignmentTarget::new_assignment_target_identifier(SPAN, kept, js);
+        let (target, default) = match mem::replace(value, name.into()) {
+            AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(both) => {
+                let both = both.unbox();
+                (both.binding, Some(both.init))
+            }
+            target => (target.into_assignment_target(), None),
+        };
+        let value = self.value(kept, default);
+        let value = AssignmentTargetMaybeDefault::new_assignment_target_with_default(
+            SPAN, target, value, js,
+        );
+        let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
+        AssignmentTargetProperty::new_assignment_target_property_property(
+            SPAN, key, value, false, js,
+        )
+    }
+}
+
 impl<'a> VisitMut<'a> for Patterns<'a, '_> {
     fn visit_object_pattern(&mut self, pattern: &mut ObjectPattern<'a>) {
         walk_mut::walk_object_pattern(self, pattern);
-        if pattern.rest.is_none() {
-            return;
-        }
-        let js = self.js;
-        for mut property in pattern.properties.take_in(js) {
-            let target = match &mut property.value {
-                BindingPattern::AssignmentPattern(with_default) => &mut with_default.left,
-                target => target,
-            };
-            let split = (!target.is_binding_identifier()).then(|| {
-                let name = js.name("kept");
-                let nested = std::mem::replace(
-                    target,
-                    BindingPattern::new_binding_identifier(SPAN, name, js),
-                );
-                let value = BindingPattern::new_assignment_pattern(
-                    SPAN,
-                    nested,
-                    js.expression(SPAN, name, []),
-                    js,
-                );
-                BindingProperty::new(
-                    SPAN,
-                    PropertyKey::new_static_identifier(SPAN, ABSENT, js),
-                    value,
-                    false,
-                    false,
-                    js,
-                )
-            });
+        for mut property in pattern.properties.take_in(self.js) {
+            let is_nested = property.value.get_binding_identifier().is_none();
+            let is_faulty = is_nested && pattern.rest.is_some()
+                || property.computed && !property.value.is_binding_identifier();
+            let second = is_faulty.then(|| self.split_binding(&mut property.value));
             pattern.properties.push(property);
-            pattern.properties.extend(split);
+            pattern.properties.extend(second);
         }
     }
 
     fn visit_object_assignment_target(&mut self, pattern: &mut ObjectAssignmentTarget<'a>) {
         walk_mut::walk_object_assignment_target(self, pattern);
-        if pattern.rest.is_none() {
-            return;
-        }
-        let js = self.js;
-        for mut property in pattern.properties.take_in(js) {
-            let target = match &mut property {
-                AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
-                    match &mut it.binding {
-                        AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
-                            Some(&mut it.binding)
-                        }
-                        binding => binding.as_assignment_target_mut(),
-                    }
-                }
-                AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(_) => None,
-            };
-            let split =
-                target.filter(|target| target.is_assignment_target_pattern()).map(|target| {
-                    let name = js.name("t");
-                    let nested = std::mem::replace(
-                        target,
-                        AssignmentTarget::new_assignment_target_identifier(SPAN, name, js),
-                    );
-                    let binding = AssignmentTargetMaybeDefault::new_assignment_target_with_default(
-                        SPAN,
-                        nested,
-                        js.expression(SPAN, name, []),
-                        js,
-                    );
-                    let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
-                    AssignmentTargetProperty::new_assignment_target_property_property(
-                        SPAN, key, binding, false, js,
-                    )
-                });
+        for mut property in pattern.properties.take_in(self.js) {
+            let mut second = None;
+            if let AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) = &mut property
+                && (it.computed || pattern.rest.is_some())
+                && !it.binding.is_simple_assignment_target()
+            {
+                second = Some(self.split_target(&mut it.binding));
+            }
             pattern.properties.push(property);
-            pattern.properties.extend(split);
+            pattern.properties.extend(second);
         }
     }
 }
@@ -112,5 +117,12 @@ mod tests {
         mended(&format!("const {pattern} = {value}; return [b, c, rest]"), expected);
         mended(&format!("return (({pattern}) => [b, c, rest])({value})"), expected);
         mended(&format!("let b, c, rest; ({pattern} = {value}); return [b, c, rest]"), expected);
+    }
+
+    #[test]
+    fn computed_key_takes_a_default_or_a_pattern() {
+        let (pattern, value) = ("{ ['a']: a = 1, ['b']: [b] }", "{ b: [2] }");
+        mended(&format!("return (({pattern}) => [a, b])({value})"), "[1,2]");
+        mended(&format!("let a, b; ({pattern} = {value}); return [a, b]"), "[1,2]");
     }
 }

@@ -20,6 +20,13 @@ pub(super) fn rewrite<'a>(program: &mut Program<'a>, facts: &Facts<'a, '_>, js: 
     Places { facts, js, source: program.source_text, marked: None }.visit_program(program);
 }
 
+/// A string that names the author's expression at `span` in a message.
+pub(super) fn quote<'a>(span: Span, source: &'a str, js: &Templates<'a>) -> Expression<'a> {
+    let text = span.source_text(source);
+    let text = if text.is_empty() || text.len() > 60 { "the value" } else { text };
+    Expression::new_string_literal(span, text, None, js)
+}
+
 struct Places<'a, 't> {
     facts: &'t Facts<'a, 't>,
     js: &'t Templates<'a>,
@@ -82,9 +89,7 @@ impl<'a> Places<'a, '_> {
     fn check(&mut self, value: &mut Expression<'a>, snippet: &str) {
         let span = value.span();
         self.visit_expression(value);
-        let text = span.source_text(self.source);
-        let text = if text.is_empty() || text.len() > 60 { "the value" } else { text };
-        let text = Expression::new_string_literal(span, text, None, self.js);
+        let text = quote(span, self.source, self.js);
         *value = self.js.expression(span, snippet, [value.take_in(self.js), text]);
     }
 }

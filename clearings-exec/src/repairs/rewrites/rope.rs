@@ -8,14 +8,14 @@ use std::rc::Rc;
 
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::string::JsStrVariant;
 use boa_engine::value::PreferredType;
 use boa_engine::{
-    Context, Finalize, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsStr, JsString, JsValue,
+    Context, Finalize, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsString, JsValue,
     NativeFunction, Trace, js_string,
 };
 
 use crate::repairs::own_value;
+use crate::repairs::string::Builder;
 
 /// A shorter string is cheaper to copy than to keep as a rope.
 pub(super) const SHORTEST: usize = 2048;
@@ -23,40 +23,17 @@ pub(super) const SHORTEST: usize = 2048;
 /// The first `length` units of a buffer that longer ropes may share.
 #[derive(Trace, Finalize, JsData)]
 struct Rope {
+    // Neither this nor `flat` holds a collected value.
     #[unsafe_ignore_trace]
-    buffer: Rc<RefCell<Buffer>>,
+    buffer: Rc<RefCell<Builder>>,
     length: usize,
     #[unsafe_ignore_trace]
     flat: OnceCell<JsString>,
 }
 
-enum Buffer {
-    Narrow(Vec<u8>),
-    Wide(Vec<u16>),
-}
-
-impl Buffer {
-    fn text(&self) -> JsStr<'_> {
-        match self {
-            Self::Narrow(units) => JsStr::latin1(units),
-            Self::Wide(units) => JsStr::utf16(units),
-        }
-    }
-
-    fn push(&mut self, piece: JsStr<'_>) {
-        match (&mut *self, piece.variant()) {
-            (Self::Narrow(units), JsStrVariant::Latin1(more)) => units.extend_from_slice(more),
-            (Self::Wide(units), _) => units.extend(piece.iter()),
-            (Self::Narrow(_), _) => {
-                *self = Self::Wide(self.text().iter().chain(piece.iter()).collect())
-            }
-        }
-    }
-}
-
 impl Rope {
     fn new(start: &JsString) -> Self {
-        let mut buffer = Buffer::Narrow(Vec::new());
+        let mut buffer = Builder::with_capacity(2 * start.len());
         buffer.push(start.as_str());
         Self { buffer: Rc::new(RefCell::new(buffer)), length: start.len(), flat: OnceCell::new() }
     }

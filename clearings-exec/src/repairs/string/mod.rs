@@ -23,7 +23,8 @@ pub(crate) use self::recent::Recent;
 pub(crate) use self::replace::{Replacement, Splice};
 pub(crate) use self::text::Builder;
 use self::text::find;
-use super::method::{Method, get_method};
+use super::method::Method;
+use super::native::get_method;
 use super::regexp::{self, Found};
 
 /// The longest string that Node makes.

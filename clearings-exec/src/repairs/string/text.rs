@@ -62,10 +62,15 @@ impl Builder {
         }
     }
 
-    pub(crate) fn finish(self) -> JsString {
+    /// What has been pushed so far.
+    pub(crate) fn text(&self) -> JsStr<'_> {
         match self {
-            Self::Narrow(bytes) => JsStr::latin1(&bytes).into(),
-            Self::Wide(units) => JsStr::utf16(&units).into(),
+            Self::Narrow(bytes) => JsStr::latin1(bytes),
+            Self::Wide(units) => JsStr::utf16(units),
         }
+    }
+
+    pub(crate) fn finish(self) -> JsString {
+        self.text().into()
     }
 }
