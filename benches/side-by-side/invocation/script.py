@@ -1,0 +1,5 @@
+import json
+import sys
+
+given: dict[str, float] = json.loads(sys.argv[1])
+print(given["a"] + given["b"])
