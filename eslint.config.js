@@ -7,6 +7,8 @@ export default defineConfig(
   globalIgnores(["target/"]),
   js.configs.recommended,
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+  // Starters read other programs' documents, which the module gives as `any`.
+  { files: ["clearings-core/starters/**/*.ts"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   { files: ["**/*.{js,mjs}"], ignores: ["web-ui/**"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ["web-ui/**"], languageOptions: { globals: globals.browser } },
   // Browser tests run in Node, and hand functions to the page.

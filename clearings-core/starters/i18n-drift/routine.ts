@@ -1,0 +1,158 @@
+// Holds each translation against the base language: its keys, and the placeholders of each message.
+import { file, glob, handoff } from "clearings";
+
+type Input = { path?: string; base: string; top: number };
+type Kind = "placeholders" | "missing" | "empty" | "extra";
+type Finding = { locale: string; kind: Kind; key: string; expected?: string; found?: string };
+type Messages = Record<string, any>;
+
+const USUAL_PLACES = [
+  "locales",
+  "i18n",
+  "messages",
+  "translations",
+  "src/locales",
+  "src/i18n",
+  "public/locales",
+  "config/locales",
+];
+const LOCALE = /^[a-z]{2,3}(?:[-_][A-Za-z\d]{2,4}){0,2}$/;
+const PLURAL_FORM = /(?:^|_)(?:zero|one|two|few|many)$/;
+const NO_SINGULAR = /^(?:ja|zh|ko|vi|th|id|ms|lo|my|km)(?:[-_]|$)/;
+/** `{{name}}`, `{name}` and `%{name}`, then printf's `%s`, `%1$s` and `%(name)s`. */
+const PLACEHOLDER = /\{\{[^{}]+\}\}|\{[^{}]+\}|%%|%(?:\d+\$|\(\w+\))?[\d.]*l{0,2}[sdif@]/g;
+const ICU = /,\s*(?:plural|select|selectordinal)\s*,/;
+
+export default function ({ path = USUAL_PLACES.find((each) => file(each).exists()), base, top }: Input) {
+  if (path === undefined) return handoff("No folder of translations was found: give `path`.", { tried: USUAL_PLACES });
+  let catalogues: Map<string, Messages>;
+  try {
+    catalogues = read(path);
+  } catch (error) {
+    if (error instanceof SyntaxError) return handoff(error.message, { path });
+    throw error;
+  }
+  const original = catalogues.get(base);
+  const keys = original ? leaves(original, "").length : 0;
+  if (!original || keys === 0 || catalogues.size < 2) {
+    return handoff(`There must be messages in \`${base}\`, and another locale.`, {
+      path,
+      locales: [...catalogues.keys()],
+    });
+  }
+
+  const findings: Record<Kind, Finding[]> = { placeholders: [], missing: [], empty: [], extra: [] };
+  const locales: Record<string, Partial<Record<Kind, number>>> = {};
+  for (const [locale, messages] of catalogues) {
+    if (locale === base) continue;
+    const counts: Partial<Record<Kind, number>> = (locales[locale] = {});
+    compare(original, messages, "", locale, (finding) => {
+      findings[finding.kind].push(finding);
+      counts[finding.kind] = (counts[finding.kind] ?? 0) + 1;
+    });
+  }
+  const all = Object.values(findings).flat();
+  return { ok: all.length === 0, base, keys, locales, total: all.length, findings: all.slice(0, top) };
+}
+
+/** Reads `de.json`, `de/NAMESPACE.json` and `NAMESPACE.de.yml`. A namespace becomes the first part of a key. */
+function read(folder: string): Map<string, Messages> {
+  const catalogues = new Map<string, Messages>();
+  for (const path of glob(`${folder}/**/*.{json,yaml,yml}`)) {
+    const name = below(folder, path);
+    const parts = name.split(/[/.]/).slice(0, -1);
+    const inFolder = name.includes("/") && LOCALE.test(parts[0]);
+    const locale = inFolder ? parts.shift()! : parts.pop()!;
+    if (!LOCALE.test(locale)) throw new SyntaxError(`The name of ${path} does not say which locale it holds.`);
+
+    let messages = (path.endsWith(".json") ? file(path).json() : file(path).yaml()) ?? {};
+    if (!isTable(messages)) throw new SyntaxError(`${path} is not a table of messages.`);
+    if (Object.keys(messages).length === 1 && isTable(messages[locale])) messages = messages[locale]; // As Rails has it.
+    catalogues.set(locale, {
+      ...catalogues.get(locale),
+      ...(parts.length > 0 ? { [parts.join("/")]: messages } : messages),
+    });
+  }
+  return catalogues;
+}
+
+function compare(
+  original: Messages,
+  translated: Messages,
+  prefix: string,
+  locale: string,
+  report: (finding: Finding) => void,
+) {
+  const reportAll = (kind: Kind, table: Messages, name: string) => {
+    for (const key of leaves({ [name]: table[name] }, prefix)) report({ locale, kind, key });
+  };
+  // Languages differ in their plural forms, but all have `other`, and most have `one`.
+  const isPlural = (name: string) => PLURAL_FORM.test(name) && name.replace(/[a-z]+$/, "other") in original;
+  const isOptional = (name: string) => isPlural(name) && (!name.endsWith("one") || NO_SINGULAR.test(locale));
+
+  const [ours, theirs] = [new Set(Object.keys(original)), new Set(Object.keys(translated))];
+  for (const name of ours.difference(theirs)) if (!isOptional(name)) reportAll("missing", original, name);
+  for (const name of ours.intersection(theirs)) {
+    const source = original[name];
+    const message = translated[name];
+    if (isTable(source) && isTable(message)) compare(source, message, `${prefix}${name}.`, locale, report);
+    else if (isTable(source) || isTable(message)) reportAll("missing", original, name);
+    else if (source && !message) report({ locale, kind: "empty", key: prefix + name });
+    else check(name, source, message);
+  }
+  for (const name of theirs.difference(ours)) {
+    if (isPlural(name)) check(name, original[name.replace(/[a-z]+$/, "other")], translated[name]);
+    else reportAll("extra", translated, name);
+  }
+
+  function check(name: string, source: unknown, message: unknown) {
+    const [expected, found] = [placeholders(String(source)), placeholders(String(message))];
+    if (expected === found) return;
+    // "One file" needs no number.
+    const uncounted = (names: string) => names.replace(/\{+count\}+/, "").replaceAll(" ", "");
+    if (isPlural(name) && uncounted(expected) === uncounted(found)) return;
+    report({ locale, kind: "placeholders", key: prefix + name, expected, found });
+  }
+}
+
+/** A message's placeholders, in a form that is equal if they can take the same arguments. */
+function placeholders(message: string): string {
+  const found = ICU.test(message) ? icuArguments(message) : message.match(PLACEHOLDER);
+  if (!found) return "";
+  let position = 0;
+  const names = found
+    .filter((each) => each !== "%%")
+    .map((each) =>
+      each[0] === "{" ? each.replace(/\s+|,[^}]*/g, "") : /[$(]/.test(each) ? each : `%${++position}$${each.slice(1)}`,
+    );
+  return [...new Set(names)].sort().join(" ");
+}
+
+/** In `{n, plural, one {item}}`, braces hold arguments and text by turns. */
+function icuArguments(message: string): string[] {
+  let depth = 0;
+  return (
+    message.match(/\{[^{},]*|\}/g)?.flatMap((brace) => {
+      depth += brace === "}" ? -1 : 1;
+      return brace !== "}" && depth % 2 === 1 ? `${brace}}` : [];
+    }) ?? []
+  );
+}
+
+function leaves(table: Messages, prefix: string): string[] {
+  return Object.keys(table).flatMap((name) =>
+    isTable(table[name]) ? leaves(table[name], `${prefix}${name}.`) : prefix + name,
+  );
+}
+
+function isTable(value: unknown): value is Messages {
+  return typeof value === "object" && value !== null;
+}
+
+/** The part of a path from `glob` that lies below `root`, however `root` is spelt. */
+function below(root: string, path: string): string {
+  const folder = `${root}/`.replace(/\/(?:\.?\/)+/g, "/");
+  let end = path.lastIndexOf("/");
+  while (end > 0 && !folder.endsWith(path.slice(0, end + 1))) end = path.lastIndexOf("/", end - 1);
+  return path.slice(end + 1);
+}
