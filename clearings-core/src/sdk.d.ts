@@ -91,6 +91,8 @@ declare module "clearings" {
     columns?: string[];
     /** Accept short rows (their missing cells are `null`) and drop cells beyond the header. */
     ragged?: boolean;
+    /** What to do with rows labelled "Total" or "Subtotal". Without it, ending in one is an error. */
+    totals?: "drop" | "keep";
   }
 
   /** Not an array: each use reads the source again, in constant memory. */

@@ -72,6 +72,14 @@ pub fn is_secret_path(path: &str) -> bool {
 
 /// Whether a file that starts with these bytes is a private key, whatever it is called.
 pub fn holds_private_key(start: &[u8]) -> bool {
+    // This is asked of every file that is read, and few start as a key, a mark or JSON does.
+    if start
+        .trim_ascii_start()
+        .first()
+        .is_some_and(|it| it.is_ascii_graphic() && !b"-P{".contains(it))
+    {
+        return false;
+    }
     let start = String::from_utf8_lossy(start);
     let first_line = start.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or("");
     (first_line.starts_with("-----BEGIN ") && first_line.contains("PRIVATE KEY"))

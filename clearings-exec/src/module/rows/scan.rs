@@ -248,6 +248,10 @@ impl Scan {
     fn unknown_field(&self, name: &str) -> Error {
         let known = self.records.columns().map_or_else(String::new, |columns| match columns {
             [] => " Only named groups are fields.".to_owned(),
+            [only] if matches!(*self.rows.format, Format::Csv(_)) => format!(
+                " The one column is `{}`. If that is a title, pass over it with `skip`.",
+                excerpt(only, 100)
+            ),
             _ => format!(" The fields are `{}`.", excerpt(&columns.join("`, `"), 500)),
         });
         Error::usage(format!(

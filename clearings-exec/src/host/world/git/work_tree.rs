@@ -115,6 +115,10 @@ impl WorkTree<'_, '_> {
         for entry in index.entries() {
             self.check_size(files.len())?;
             let path = entry.path(index).to_vec();
+            if path.starts_with(b"/") || path.split(|byte| *byte == b'/').any(|name| name == b"..")
+            {
+                return Err(damaged("its index names a path outside it"));
+            }
             let content = if entry.mode.is_sparse() {
                 self.list_tree(entry.id, path, files)?;
                 continue;
@@ -215,6 +219,7 @@ impl WorkTree<'_, '_> {
         }
         // To git, a link's content is the path that it holds.
         if let Ok(target) = fs::read_link(self.on_disk(path.as_bytes())) {
+            self.live.reach(path.rsplit_once('/').map_or(".", |(folder, _)| folder))?;
             return Ok(Loaded::Bytes(target.into_os_string().into_vec()));
         }
         let opened = self.live.file(path)?;

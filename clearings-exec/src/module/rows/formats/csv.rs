@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Records;
 use super::csv_cells::Cells;
+use super::csv_totals::{self, Totals};
 use crate::module::arguments::Argument;
 use crate::module::error::Result;
 use crate::module::lines::Lines;
@@ -24,12 +25,13 @@ pub(in crate::module::rows) struct CsvOptions {
     decimal: Option<char>,
     columns: Option<Vec<String>>,
     ragged: bool,
+    totals: Totals,
 }
 
 impl CsvOptions {
     pub(in crate::module::rows) fn new(given: &Argument, context: &mut Context) -> Result<Self> {
-        let [delimiter, skip, decimal, columns, ragged] =
-            given.options(["delimiter", "skip", "decimal", "columns", "ragged"], context)?;
+        let [delimiter, skip, decimal, columns, ragged, totals] = given
+            .options(["delimiter", "skip", "decimal", "columns", "ragged", "totals"], context)?;
         Ok(Self {
             delimiter: delimiter.optional(|given| match *given.string()?.as_bytes() {
                 [byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
@@ -43,6 +45,7 @@ impl CsvOptions {
             })?,
             columns: columns.optional(|given| given.strings(context))?,
             ragged: ragged.flag()?,
+            totals: Totals::new(&totals)?,
         })
     }
 }
@@ -55,6 +58,10 @@ pub(super) struct Csv {
     header_line: u64,
     mark: Mark,
     ragged: bool,
+    totals: Totals,
+    /// How many rows have been given out, and the line of the last if that is labelled as a total.
+    rows: u64,
+    total_line: Option<u64>,
     /// Whether the header showed no delimiter, as a title does not.
     undelimited: bool,
     /// Whether `cells` holds a row that has not been given out.
@@ -93,6 +100,9 @@ impl Csv {
             columns,
             mark,
             ragged: options.ragged,
+            totals: options.totals,
+            rows: 0,
+            total_line: None,
             undelimited: delimiter.is_none(),
             waiting: found && options.columns.is_some(),
         };
@@ -184,11 +194,19 @@ impl Records for Csv {
     fn advance(&mut self) -> Result<bool> {
         while std::mem::take(&mut self.waiting) || self.cells.lines.advance()? {
             self.cells.split()?;
-            if !self.cells.from(0).all(|cell| cell.trim_ascii_start().is_empty()) {
+            let first = self.cells.from(0).map(str::trim_ascii_start).find(|cell| !cell.is_empty());
+            let Some(is_total) = first.map(|first| self.totals.is_label(first)) else { continue };
+            if !(is_total && self.totals == Totals::Drop) {
+                (self.rows, self.total_line) = (self.rows + 1, is_total.then_some(self.cells.line));
                 return self.check().map(|()| true);
             }
         }
-        Ok(false)
+        match self.total_line {
+            Some(line) if self.rows > 1 && self.width > 1 => {
+                Err(csv_totals::unsettled(&self.cells, line))
+            }
+            _ => Ok(false),
+        }
     }
 
     fn cell(&self, slot: usize) -> Cell<'_> {

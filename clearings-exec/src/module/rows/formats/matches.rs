@@ -127,7 +127,7 @@ impl Matches {
             match &mut row.field {
                 _ if row.next_waits => break,
                 // Those at the end belong to no row.
-                Some(_) if line.is_empty() => blank_lines += 1,
+                Some(_) if line.trim_ascii_start().is_empty() => blank_lines += 1,
                 Some((text, _)) => {
                     let breaks = if text.is_empty() { 0 } else { blank_lines + 1 };
                     text.extend(std::iter::repeat_n('\n', breaks));

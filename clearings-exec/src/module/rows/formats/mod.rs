@@ -2,6 +2,7 @@
 
 mod csv;
 mod csv_cells;
+mod csv_totals;
 mod json_fields;
 mod jsonl;
 mod matches;
