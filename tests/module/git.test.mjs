@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -151,6 +151,12 @@ test("a shallow clone does not pass for the whole history", async (t) => {
   const result = await box.result(0, "git.log().length", { cwd: clone });
   assert.deepEqual([result.output, problems(result)], [1, ["left_out git.log"]]);
   await box.fails(`git.mergeBase("origin/old")`, "read_failed", ["shallow"], { cwd: clone });
+});
+
+test("a repository whose refs cannot be read does not seem to have none", async (t) => {
+  const box = await repository(t, {});
+  appendFileSync(join(box.project, ".git/config"), "[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n");
+  await box.fails("git.tags()", "read_failed", ["reftable"]);
 });
 
 test("a worktree has its own HEAD and files, and a submodule its own repository", async (t) => {

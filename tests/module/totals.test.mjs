@@ -34,6 +34,12 @@ test("a cut or empty archive among many cannot be passed over", async (t) => {
   }
 });
 
+test("an archive under another name is not counted as lines", async (t) => {
+  const box = world(t, { "app.log.1": gzipSync("a\nb\n") });
+  await box.fails(`file("app.log.1").lines().count()`, "read_failed", ["gzip", ".gz"]);
+  assert.ok(problems(await box.result(0, `grep(/a/, "*")`)).includes("left_out *"));
+});
+
 test("an unreadable file among many cannot be passed over", async (t) => {
   const files = { "a.jsonl": '{"n": 1}\n' };
   const handsOff = (error) => ({ files: { ...files, "b.jsonl": { error } }, expected: { status: "needs_agent" } });

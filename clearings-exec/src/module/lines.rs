@@ -20,11 +20,13 @@ pub(super) struct Blocks {
     end: usize,
     /// Whether lines end in a bare carriage return. The first piece with a line end decides.
     bare_returns: Option<bool>,
+    /// Whether the last piece ended in a return that was replaced, which may be half of a CRLF.
+    after_return: bool,
 }
 
 impl Blocks {
     pub(super) fn new(text: Text) -> Self {
-        Self { text, end: 0, bare_returns: None }
+        Self { text, end: 0, bare_returns: None, after_return: false }
     }
 
     /// The current block. It ends in a line feed unless the source does not.
@@ -71,7 +73,9 @@ impl Blocks {
             }
         }
         if self.bare_returns == Some(true) {
-            let replaced = new.replace('\r', "\n");
+            let rest = new.strip_prefix('\n').filter(|_| self.after_return).unwrap_or(new);
+            self.after_return = new.ends_with('\r');
+            let replaced = rest.replace("\r\n", "\n").replace('\r', "\n");
             self.text.buffer.replace_range(from.., &replaced);
         }
     }

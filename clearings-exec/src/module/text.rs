@@ -69,12 +69,11 @@ impl Text {
         &self.piece[..self.waiting]
     }
 
-    /// Whether the start is not text: it has a NUL, and is not UTF-8 or is unmarked UTF-16.
+    /// Whether the start is not text: an archive, or with a NUL and not UTF-8, or unmarked UTF-16.
     pub(super) fn is_binary(&self) -> bool {
         let invalid = || str::from_utf8(self.head()).is_err_and(|e| e.error_len().is_some());
-        self.is_unlabelled()
-            && memchr::memchr(0, self.head()).is_some()
-            && (invalid() || self.unmarked_utf16().is_some())
+        let has_nul = || self.is_unlabelled() && memchr::memchr(0, self.head()).is_some();
+        self.archive().is_some() || has_nul() && (invalid() || self.unmarked_utf16().is_some())
     }
 
     /// Uses the encoding that the content declares, unless the routine or a mark has settled it.
@@ -105,6 +104,10 @@ impl Text {
     pub(super) fn extend(&mut self) -> Result<()> {
         if self.started {
             self.read_piece()?;
+        } else if let Some(kind) = self.archive() {
+            let cause =
+                format!("it is {kind}, and only names that end in .gz or .zst are unpacked");
+            return Err(self.stored.failed(io::Error::other(cause)));
         } else if let Some(label) = self.unmarked_utf16() {
             let cause =
                 format!("This looks like UTF-16 with no mark. Pass `{{encoding: \"{label}\"}}`.");
@@ -161,6 +164,19 @@ impl Text {
         self.stored.encoding.is_none()
             && !self.stored.is_string()
             && Encoding::for_bom(self.head()).is_none()
+    }
+
+    /// Read as a log, an archive would give lines of noise.
+    fn archive(&self) -> Option<&'static str> {
+        match self.head() {
+            _ if self.stored.is_string() => None,
+            [0x1f, 0x8b, 8, ..] => Some("a gzip archive"),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Some("a Zstandard archive"),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some("an xz archive"),
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some("a bzip2 archive"),
+            [b'P', b'K', 3, 4, ..] => Some("a ZIP archive, such as an .xlsx workbook"),
+            _ => None,
+        }
     }
 
     /// Such text is also valid UTF-8, in which nothing would match.

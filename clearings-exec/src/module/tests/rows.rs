@@ -201,3 +201,10 @@ fn many_sources_with_unmatched_lines_are_summed() {
     assert_eq!(problems[5]["message"], "`match` passed over lines of 3 more sources.");
     assert_eq!(problems[5]["count"], 6);
 }
+
+#[test]
+fn a_repeated_key_has_its_last_value() {
+    let text = "{\"a\":{\"b\":1},\"a\":{\"c\":2}}\n{\"a\":{\"b\":3}}\n4\n";
+    let picked = read(text, "f.jsonl().pick('a.b').toArray()");
+    assert_eq!(picked, json!([{"a.b": null}, {"a.b": 3}, {"a.b": null}]));
+}

@@ -144,3 +144,12 @@ fn a_failed_read_keeps_its_code_and_hint_and_a_parse_error_is_ordinary() {
     assert_eq!(as_failure(&world.value("f.json()").unwrap_err()), None);
     assert_eq!(world.get("[f.exists(), file('x').exists()]"), json!([true, false]));
 }
+
+#[test]
+fn crlf_after_a_long_progress_bar_is_one_line_end() {
+    // One of the paddings puts the end of a piece between the two characters.
+    for padding in ["", "y", "yy"] {
+        let text = format!("{padding}{}{}", "x\r".repeat(40_000), "a\r\n".repeat(40_000));
+        assert_eq!(read(text, "f.lines().count()"), json!(80_000));
+    }
+}

@@ -50,7 +50,16 @@ impl Repository {
         let options = gix::open::Options::default()
             .permissions(permissions)
             .config_overrides([format!("gitoxide.objects.allocLimit={MAX_OBJECT_BYTES}")]);
-        let mut gix = gix::open_opts(access.root, options).map_err(damaged)?;
+        let mut gix = gix::open_opts(access.root, options).map_err(|error| {
+            damaged(error).with_hint("It may be damaged, or use SHA-256, which is not supported.")
+        })?;
+        // gix would see no branch and no tag there.
+        if gix.config_snapshot().string("extensions.refStorage").is_some_and(|it| it != "files") {
+            return Err(failed(
+                "The repository keeps its refs in a reftable, which cannot be read.",
+            )
+            .with_hint("`git refs migrate --ref-format=files` converts it."));
+        }
         check_storage(&gix, access)?;
         gix.set_workdir(access.root.to_owned()).map_err(damaged)?;
         gix.object_cache_size(4 << 20);

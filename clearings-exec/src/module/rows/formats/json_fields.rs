@@ -47,9 +47,6 @@ impl Fields {
     }
 
     pub(super) fn scan(&mut self, line: &str) -> Result<(), JiterError> {
-        for place in &mut self.places {
-            place.kind = None;
-        }
         let tape = mem::take(&mut self.tape);
         let jiter = Jiter::with_tape(line.as_bytes(), tape).with_allow_inf_nan();
         let mut scan = Scan { jiter, line, places: &mut self.places };
@@ -92,6 +89,17 @@ impl Node {
         &mut self.children[index]
     }
 
+    fn forget_below(&self, places: &mut [Place]) {
+        for child in &self.children {
+            if let Some(index) = child.place {
+                places[index].kind = None;
+            }
+            if !child.children.is_empty() {
+                child.forget_below(places);
+            }
+        }
+    }
+
     #[inline]
     fn find(&self, key: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.key == key)
@@ -114,6 +122,8 @@ impl Scan<'_> {
     }
 
     fn wanted(&mut self, peek: Peek, node: &Node) -> Result<(), JiterError> {
+        // Of a key that is repeated, only the last value counts.
+        node.forget_below(self.places);
         let start = self.jiter.current_index();
         match (peek, node.place) {
             (Peek::String, Some(index)) => return self.string(start + 1, index),
