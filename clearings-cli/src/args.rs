@@ -6,7 +6,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use clearings_core::Control;
 
-use crate::commands::{backup, control, demo, doctor, export, grant, help, inspect, run, save};
+use crate::commands::{
+    backup, check, control, demo, doctor, export, grant, help, inspect, run, save,
+};
 use crate::context::Context;
 use crate::report::Status;
 
@@ -75,6 +77,8 @@ pub(crate) enum Command {
     Grant(grant::Give),
     /// Take a grant back
     Revoke(grant::Revoke),
+    /// Gather evidence before a change: contracts, schemas, machines, releases and pages
+    Check(check::Check),
     /// Check the library, the project and the worker's confinement
     Doctor,
     /// Print the TypeScript declarations of the `clearings` module
@@ -116,6 +120,7 @@ impl Command {
             Self::Relink(relink) => relink.perform(context),
             Self::Grant(give) => give.perform(context),
             Self::Revoke(revoke) => revoke.perform(context),
+            Self::Check(check) => check.perform(context),
             Self::Doctor => doctor::perform(context),
             Self::Sdk => help::sdk(context),
             Self::Demo => demo::perform(context),

@@ -114,6 +114,7 @@ impl Draft {
     }
 }
 
-fn parse<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Error> {
+/// Reads a JSON file, which errors call `path`.
+pub(crate) fn parse<T: DeserializeOwned>(path: &str, text: &str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|error| Error::bad_request(format!("{path}: {error}")))
 }

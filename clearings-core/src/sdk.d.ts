@@ -47,6 +47,13 @@ declare module "clearings" {
   export const http: {
     get(name: string, query?: Record<string, string | number | boolean>, options?: { encoding?: string }): Source;
   };
+  /**
+   * Compares two PNGs. A pixel has changed when a channel differs by more than `tolerance` (8). `ok`
+   * allows `ratio` of them; by default 0.001, and no solid block of 16x16.
+   */
+  export const images: {
+    compare(baseline: Source, current: Source, options?: { tolerance?: number; ratio?: number; ignore?: Area[] }): ImageReport;
+  };
 
   /** UTF-8 unless a byte-order mark or `encoding` ("utf-16le", "windows-1252", ..) says otherwise. */
   export interface Source {
@@ -132,6 +139,18 @@ declare module "clearings" {
   }
   /** `path` is a JSON Pointer. Arrays are compared by position. */
   export interface Difference { path: string; kind: "added" | "removed" | "changed"; before?: any; after?: any }
+  export interface Area { x: number; y: number; width: number; height: number }
+  export interface ImageReport {
+    ok: boolean;
+    summary: string;
+    findings: { severity: "error" | "warning" | "info"; kind: string; message: string }[];
+    width: number;
+    height: number;
+    changed_pixels: number;
+    changed_ratio: number;
+    maximum_delta: number;
+    regions: (Area & { changed_pixels: number })[];
+  }
   export interface Commit { id: string; parents: string[]; author: string; date: string; subject: string; body: string }
 }
 

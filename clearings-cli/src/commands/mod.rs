@@ -3,6 +3,7 @@
 //! An options struct has no doc comment, as clap would print it in place of the command's own.
 
 pub(crate) mod backup;
+pub(crate) mod check;
 pub(crate) mod control;
 pub(crate) mod demo;
 pub(crate) mod doctor;

@@ -29,6 +29,8 @@ const FUNCTIONS: &[(&str, Body)] = &[
 
 const HTTP: &[(&str, Body)] = &[("get", http_get)];
 
+const IMAGES: &[(&str, Body)] = &[("compare", super::images::compare)];
+
 /// The object that holds every export.
 pub(super) fn namespace(context: &Context) -> JsObject {
     let holder = |functions: &[(&'static str, Body)]| {
@@ -38,6 +40,7 @@ pub(super) fn namespace(context: &Context) -> JsObject {
     let namespace = holder(FUNCTIONS);
     native::set(&namespace, key("git"), holder(git::FUNCTIONS));
     native::set(&namespace, key("http"), holder(HTTP));
+    native::set(&namespace, key("images"), holder(IMAGES));
     namespace
 }
 

@@ -12,6 +12,7 @@ mod exports;
 mod git;
 mod grep;
 mod handoff;
+mod images;
 mod lines;
 mod native;
 mod rows;
@@ -33,7 +34,7 @@ use crate::protocol::Host;
 
 /// The names that a routine may import.
 pub(crate) const EXPORTS: &[&str] =
-    &["diff", "file", "git", "glob", "grep", "handoff", "http", "piped", "source"];
+    &["diff", "file", "git", "glob", "grep", "handoff", "http", "images", "piped", "source"];
 
 /// Installs `console` and returns the object that holds the module's exports.
 pub(crate) fn install(context: &mut Context) -> JsObject {

@@ -1,0 +1,35 @@
+//! The files that checks read and write.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+/// The first `limit` bytes of a file.
+pub(super) fn head(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let read = || -> std::io::Result<_> {
+        let file = File::open(path)?;
+        let mut bytes =
+            Vec::with_capacity(file.metadata()?.len().min(limit).try_into().unwrap_or(0));
+        file.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    read().with_context(|| format!("Cannot read {}", path.display()))
+}
+
+/// Writes a file that only its owner can read. One that exists is never replaced.
+pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    let file = File::options().write(true).create_new(true).mode(0o600).open(path);
+    let written = file.and_then(|mut file| {
+        // Half a migration must not be left to be taken for a whole one.
+        file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))
+    });
+    written.with_context(|| format!("Cannot create {}", path.display()))
+}
+
+/// Whether two paths lead to one file.
+pub(super) fn are_same(a: &Path, b: &Path) -> bool {
+    let identity = |path| fs::metadata(path).ok().map(|it| (it.dev(), it.ino()));
+    identity(a).is_some_and(|a| Some(a) == identity(b))
+}
