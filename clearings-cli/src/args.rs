@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 use clearings_core::Control;
 
 use crate::commands::{
-    backup, check, control, demo, doctor, export, grant, help, inspect, run, save,
+    authoring, backup, check, control, demo, doctor, export, grant, help, inspect, run, save,
 };
 use crate::context::Context;
 use crate::report::Status;
@@ -41,6 +41,16 @@ pub(crate) enum Command {
     Test(save::Test),
     /// Create or update routines from folders, if every example passes
     Save(save::Save),
+    /// Stage a change to a routine, from new examples and a description
+    Propose(authoring::Propose),
+    /// Stage a new routine, from a description
+    Compose(authoring::Compose),
+    /// Show a proposal's evidence, or list the open proposals
+    Review(authoring::Show),
+    /// Activate the proposal with this digest
+    Approve(authoring::Approve),
+    /// Choose the model that writes proposals, and what it may spend
+    Connect(authoring::Connect),
     /// List or search the routines that this project can call
     List(inspect::List),
     /// Show one routine
@@ -102,6 +112,11 @@ impl Command {
             Self::Try(attempt) => attempt.perform(context),
             Self::Test(test) => test.perform(context),
             Self::Save(save) => save.perform(context),
+            Self::Propose(propose) => propose.perform(context),
+            Self::Compose(compose) => compose.perform(context),
+            Self::Review(review) => review.perform(context),
+            Self::Approve(approve) => approve.perform(context),
+            Self::Connect(connect) => connect.perform(context),
             Self::List(list) => list.perform(context),
             Self::Show(it) => inspect::show(context, &it.name),
             Self::Runs(runs) => runs.perform(context),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clearings_core::{Error, Library, Redactor};
-use clearings_exec::{SystemClock, Workers};
+use clearings_exec::{Connections, SystemClock, Workers};
 use clearings_store::SqliteStore;
 
 /// How much a process will ask of its library.
@@ -35,5 +35,6 @@ pub(crate) fn library(workload: Workload) -> Result<Library, Error> {
     let variables = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let redactor = Redactor::for_environment(variables);
-    Ok(Library::new(SqliteStore::new(home), workers, SystemClock::default(), redactor))
+    Ok(Library::new(SqliteStore::new(home), workers, SystemClock::default(), redactor)
+        .with_connector(Connections))
 }

@@ -1,5 +1,7 @@
 //! When a call must be over.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use clearings_core::{Cancel, Failure, FailureCode};
@@ -32,6 +34,25 @@ impl<'a> Deadline<'a> {
 
     pub(crate) fn check(&self) -> Result<(), Failure> {
         self.remaining().map(drop).ok_or_else(|| self.failure())
+    }
+
+    /// Waits for work that cannot be interrupted, but only until the deadline.
+    pub(crate) fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Failure> {
+        let (sender, receiver) = mpsc::channel();
+        // If no thread can be had, the sender is dropped.
+        let _detached = thread::Builder::new().spawn(move || drop(sender.send(work())));
+        loop {
+            match receiver.recv_timeout(self.next_wait().ok_or_else(|| self.failure())?) {
+                Ok(done) => return self.check().map(|()| done),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Failure::new(FailureCode::ReadFailed, "The request was lost."));
+                }
+            }
+        }
     }
 
     pub(crate) fn failure(&self) -> Failure {

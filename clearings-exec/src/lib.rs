@@ -7,6 +7,7 @@
 compile_error!("Clearings can confine routines only on Linux, and never runs them unconfined.");
 
 mod clock;
+mod connections;
 mod deadline;
 mod engine;
 mod host;
@@ -19,5 +20,6 @@ mod wire;
 mod worker;
 
 pub use clock::SystemClock;
+pub use connections::Connections;
 pub use host::Workers;
 pub use worker::start::worker_main;

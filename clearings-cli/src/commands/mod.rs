@@ -2,6 +2,7 @@
 //!
 //! An options struct has no doc comment, as clap would print it in place of the command's own.
 
+pub(crate) mod authoring;
 pub(crate) mod backup;
 pub(crate) mod check;
 pub(crate) mod control;

@@ -118,6 +118,13 @@ impl<'a> Job<'a> {
         (self.watch.progress)(Progress { message: message.into(), requests: self.spent.requests });
     }
 
+    /// A provider's words, without the key, even a short one, that it may have echoed.
+    pub(super) fn scrub(&self, message: &str) -> String {
+        let mut redactor = self.redactor.clone();
+        self.line.connector.key(&self.line.connection).inspect(|key| redactor.learn(key));
+        redactor.known_values(message).into_owned()
+    }
+
     pub(super) fn request(&self, question: Question) -> ModelRequest {
         ModelRequest {
             system: question.system,
@@ -146,7 +153,7 @@ impl<'a> Job<'a> {
                 Ok(text) => return Ok(Ok(self.redactor.known_values(&text).into_owned())),
                 Err(failure) => failure,
             };
-            let message = abridge(&self.redactor.known_values(&message), 600);
+            let message = abridge(&self.scrub(&message), 600);
             let wait = match fault {
                 ModelFault::CutOff | ModelFault::Malformed => return Ok(Err(message)),
                 ModelFault::Busy(wait) => wait.unwrap_or(Duration::from_secs(1 << retries)),

@@ -14,6 +14,7 @@ mod allowance;
 mod approve;
 mod blueprint;
 mod compose;
+mod conformance;
 mod connection;
 mod job;
 mod model;
@@ -33,6 +34,7 @@ pub use self::allowance::{Allowance, Charge, LedgerStore, RoutineSpending, Share
 pub use self::approve::Approved;
 pub use self::blueprint::Blueprint;
 pub use self::compose::Compose;
+pub use self::conformance::ProviderCheck;
 pub use self::connection::{AuthoringStatus, Connection, ConnectionKind, Price, Settings};
 pub use self::job::{Progress, Watch};
 pub use self::model::{Connector, ModelFailure, ModelFault, ModelReply, ModelRequest, TokenUsage};

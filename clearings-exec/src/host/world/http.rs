@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use clearings_core::json::abridge;
@@ -79,7 +77,7 @@ impl<'a> Endpoints<'a> {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
         let limit = self.bytes_left;
-        let reply = until_cancelled(&self.deadline, move || receive(request.call(), limit))?;
+        let reply = self.deadline.wait_for(move || receive(request.call(), limit))?;
         let body = reply.map_err(|cause| unreadable(&label, &cause))?;
         self.bytes_left -= body.len() as u64;
 
@@ -141,23 +139,6 @@ fn receive(
         return Err(format!("a call's replies may hold {} MiB in all", MAX_REPLY_BYTES >> 20));
     }
     Ok(body)
-}
-
-/// Waits for work that cannot be interrupted only for as long as the call lasts.
-fn until_cancelled<T: Send + 'static>(
-    deadline: &Deadline<'_>,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Failure> {
-    let (sender, receiver) = mpsc::channel();
-    // If no thread can be had, the sender is dropped.
-    let _detached = thread::Builder::new().spawn(move || drop(sender.send(work())));
-    loop {
-        match receiver.recv_timeout(deadline.next_wait().ok_or_else(|| deadline.failure())?) {
-            Ok(done) => return deadline.check().map(|()| done),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(error) => return Err(unreadable("an endpoint", &error)),
-        }
-    }
 }
 
 /// An example's reply to a query. `1` and `"1"` are the same there, as they are in a URL.
