@@ -7,7 +7,8 @@ use clap::{Parser, Subcommand};
 use clearings_core::Control;
 
 use crate::commands::{
-    authoring, backup, check, control, demo, doctor, export, grant, help, inspect, run, save,
+    authoring, backup, check, control, demo, doctor, export, grant, help, inspect, learn, run,
+    save, usage,
 };
 use crate::context::Context;
 use crate::report::Status;
@@ -89,6 +90,10 @@ pub(crate) enum Command {
     Revoke(grant::Revoke),
     /// Gather evidence before a change: contracts, schemas, machines, releases and pages
     Check(check::Check),
+    /// Show what coding clients spent in this project, and what routines cost
+    Usage(usage::Usage),
+    /// Find repeated work in this project's transcripts
+    Learn(learn::Learn),
     /// Check the library, the project and the worker's confinement
     Doctor,
     /// Print the TypeScript declarations of the `clearings` module
@@ -136,6 +141,8 @@ impl Command {
             Self::Grant(give) => give.perform(context),
             Self::Revoke(revoke) => revoke.perform(context),
             Self::Check(check) => check.perform(context),
+            Self::Usage(usage) => usage.perform(context),
+            Self::Learn(learn) => learn.perform(context),
             Self::Doctor => doctor::perform(context),
             Self::Sdk => help::sdk(context),
             Self::Demo => demo::perform(context),

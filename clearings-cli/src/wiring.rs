@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clearings_core::{Error, Library, Redactor};
 use clearings_exec::{Connections, SystemClock, Workers};
-use clearings_store::SqliteStore;
+use clearings_store::{SqliteStore, UserTranscripts};
 
 /// How much a process will ask of its library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,5 +36,6 @@ pub(crate) fn library(workload: Workload) -> Result<Library, Error> {
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let redactor = Redactor::for_environment(variables);
     Ok(Library::new(SqliteStore::new(home), workers, SystemClock::default(), redactor)
-        .with_connector(Connections))
+        .with_connector(Connections)
+        .with_transcripts(UserTranscripts))
 }

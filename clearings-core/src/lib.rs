@@ -18,6 +18,7 @@ mod example;
 mod git_history;
 mod grant;
 pub mod json;
+pub mod learn;
 mod library;
 mod name;
 mod operation;
@@ -32,6 +33,7 @@ mod run;
 pub mod schema;
 mod secret;
 mod timestamp;
+pub mod usage;
 
 pub use contract::{Capability, Contract, Examples, Limits, Terms};
 pub use counts::{Counts, Tally};

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::authoring::{LedgerStore, ProposalStore};
+use crate::learn::LearnStore;
 use crate::{
     Build, Capability, Capture, Catalogue, Change, Counts, Digest, Examples, Failure, Fixtures,
     Grants, Limits, Operation, Outcome, Program, Receipt, RoutineId, RoutineName, RunRecord,
@@ -18,7 +19,7 @@ use crate::{
 };
 
 /// Keeps the library. Each method is one atomic action, and a project is given by its id.
-pub trait Store: LedgerStore + ProposalStore + Send + Sync {
+pub trait Store: LearnStore + LedgerStore + ProposalStore + Send + Sync {
     /// What `project` can see now; only the routines called `name`, when that is given.
     fn catalogue(&self, project: &str, name: Option<&RoutineName>)
     -> Result<Catalogue, StoreError>;

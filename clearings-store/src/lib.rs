@@ -7,8 +7,10 @@ mod home;
 mod project;
 mod sqlite;
 mod text;
+mod transcripts;
 
 pub use home::default_home;
 pub use project::{find_project, open_project};
 pub use sqlite::{Retention, SqliteStore};
 pub use text::{read_text, read_text_from};
+pub use transcripts::{TranscriptFiles, UserTranscripts, client_home};

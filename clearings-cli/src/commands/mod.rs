@@ -12,5 +12,7 @@ pub(crate) mod export;
 pub(crate) mod grant;
 pub(crate) mod help;
 pub(crate) mod inspect;
+pub(crate) mod learn;
 pub(crate) mod run;
 pub(crate) mod save;
+pub(crate) mod usage;

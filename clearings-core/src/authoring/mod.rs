@@ -42,6 +42,7 @@ pub use self::proposal::{Author, Proposal, ProposalState, ProposalStore, StoredP
 pub use self::propose::Propose;
 pub use self::replay::{ChangedAnswer, Replay};
 pub use self::review::{ProposalListing, Review, ReviewedExample};
+pub(crate) use self::secrets::holds_token;
 pub use self::stage::Stage;
 use crate::{Error, Refusal};
 

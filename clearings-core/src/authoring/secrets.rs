@@ -28,7 +28,7 @@ const TOKEN_STARTS: &[&str] = &[
 ];
 
 /// Whether text holds a private key, or a word shaped like a well-known service's key.
-pub(super) fn holds_token(text: &str) -> bool {
+pub(crate) fn holds_token(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'));
     text.contains("PRIVATE KEY-----")
         || words.any(|word| {

@@ -15,12 +15,14 @@ use std::sync::{Arc, Mutex};
 pub use self::control::{Control, Controlled};
 pub(crate) use self::evaluate::{Checker, check_source_size};
 pub use self::inspect::{ExampleView, History, Listing, RoutineView};
+pub(crate) use self::resolve::Found;
 pub use self::resolve::Origin;
 pub use self::run::Call;
 use self::run::Runnable;
 pub(crate) use self::save::check_description;
 pub use self::save::{Save, Saved};
 use crate::authoring::Connector;
+use crate::usage::Transcripts;
 use crate::{Clock, Digest, Executor, Redactor, Store};
 
 /// A user's routines, across all their projects.
@@ -33,6 +35,7 @@ pub struct Library {
     pub(crate) clock: Box<dyn Clock>,
     pub(crate) redactor: Redactor,
     pub(crate) connector: Option<Arc<dyn Connector>>,
+    pub(crate) transcripts: Option<Box<dyn Transcripts>>,
     /// Versions that are ready to run, by digest. They are immutable, so none goes stale.
     runnables: Mutex<HashMap<Digest, Arc<Runnable>>>,
 }
@@ -51,6 +54,7 @@ impl Library {
             clock: Box::new(clock),
             redactor,
             connector: None,
+            transcripts: None,
             runnables: Mutex::default(),
         }
     }

@@ -2,6 +2,7 @@
 
 mod backup;
 mod db;
+mod learning;
 mod ledger;
 mod open;
 mod projects;

@@ -13,8 +13,11 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use super::db::{Db, damaged};
 
 /// Migration `n` takes format `n - 1` to format `n`. A released one never changes.
-const MIGRATIONS: &[&str] =
-    &[concat!(include_str!("migrations/1.sql"), include_str!("migrations/1-authoring.sql"))];
+const MIGRATIONS: &[&str] = &[concat!(
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/1-authoring.sql"),
+    include_str!("migrations/1-learning.sql")
+)];
 
 /// The format that this release writes.
 pub(super) const FORMAT: usize = MIGRATIONS.len();
