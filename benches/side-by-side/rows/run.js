@@ -98,7 +98,8 @@ async function peakMemory([program, ...args]) {
 
 async function stream() {
   save("log");
-  const [rows, call] = [[], routine("bench-log", { path: "input" })];
+  const call = routine("bench-log", { path: "input" });
+  const rows = [];
   for (const bytes of [100e6, 1e9]) {
     writeLog("input", bytes);
     const { ms } = bench.race({ ms: call }, { rounds: 3 });

@@ -2,7 +2,7 @@
 import { file, handoff, source, type CsvOptions, type Operation, type Rows, type Source } from "clearings";
 
 type Input = { left: string; right: string; key: string[]; amount?: string[]; ignore: string[]; top: number } & Options;
-type Options = Pick<CsvOptions, "delimiter" | "decimal" | "skip">;
+type Options = Pick<CsvOptions, "delimiter" | "decimal" | "skip" | "totals">;
 type Row = Record<string, any>;
 type Kind = "duplicate" | "different" | "only_left" | "only_right";
 type Finding = { kind: Kind; key: string; detail?: string };

@@ -11,6 +11,7 @@ mod group;
 mod number;
 mod replacement;
 mod scan;
+mod shape;
 
 use std::rc::Rc;
 

@@ -3,18 +3,16 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsValue};
 
 use super::cell::{Cell, Kept, Kind};
 use super::condition::Condition;
 use super::formats::{Format, Records, WHOLE_ROW};
 use super::number::{Ambiguous, Mark, Number};
+use super::shape::Shape;
 use super::{Replacement, Rows, Step};
 use crate::module::error::{Error, Result, excerpt};
-use crate::module::native::{self, key};
 use crate::module::stream::Pass;
-use crate::repairs::own_value;
 
 /// Where a field's value comes from.
 #[derive(Clone, Copy)]
@@ -34,15 +32,6 @@ pub(super) struct Field {
 enum Stage {
     Where(Field, Rc<Condition>),
     Replace(Field, Rc<Replacement>, usize),
-}
-
-/// What a whole row is made of.
-#[derive(Default)]
-pub(super) struct Shape {
-    /// Whether the first field is a whole JSON row, which the others replace parts of.
-    patched: bool,
-    pub(super) fields: Vec<Field>,
-    keys: Vec<PropertyKey>,
 }
 
 pub(super) struct Scan {
@@ -137,8 +126,7 @@ impl Scan {
                 (true, [whole].into_iter().chain(self.derived.iter().cloned()).collect())
             }
         };
-        let keys = fields.iter().map(|field: &Field| key(&field.name)).collect();
-        Ok(Shape { patched, fields, keys })
+        Ok(Shape::new(patched, fields))
     }
 
     /// Moves to the next row that passes every step, if there is one.
@@ -259,41 +247,6 @@ impl Scan {
             self.rows.stored.name
         ))
     }
-}
-
-impl Shape {
-    /// Makes the row whose [`Self::fields`] have these values.
-    pub(super) fn row<'a>(
-        &self,
-        cells: impl Iterator<Item = Cell<'a>>,
-        context: &mut Context,
-    ) -> Result<JsValue> {
-        if !self.patched {
-            let row = native::object([], context);
-            for (key, cell) in self.keys.iter().zip(cells) {
-                native::set(&row, key.clone(), cell.to_value(context)?);
-            }
-            return Ok(row.into());
-        }
-        let mut parts = self.fields.iter().zip(cells);
-        let row = parts.next().map_or(Cell::NULL, |(_, whole)| whole).to_value(context)?;
-        for (field, cell) in parts.filter(|(_, cell)| cell.kind == Kind::Text) {
-            patch(&row, &field.name, &native::string(cell.text));
-        }
-        Ok(row)
-    }
-}
-
-/// Sets the member of `holder` at a dotted path, and says whether there is one.
-fn patch(holder: &JsValue, path: &str, value: &JsValue) -> bool {
-    let Some(holder) = holder.as_object() else { return false };
-    if own_value(&holder, &key(path)).is_some() {
-        return native::set(&holder, key(path), value.clone());
-    }
-    path.rmatch_indices('.').any(|(dot, _)| {
-        own_value(&holder, &key(&path[..dot]))
-            .is_some_and(|inner| patch(&inner, &path[dot + 1..], value))
-    })
 }
 
 impl Pass for Scan {

@@ -14,7 +14,10 @@ fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(&mut World, S::Valu
     let rng_seed = RngSeed::Fixed(7);
     let config = Config { cases, rng_seed, failure_persistence: None, ..Config::default() };
     let world = RefCell::new(World::new());
-    let run = |value| Ok(test(&mut world.borrow_mut(), value));
+    let run = |value| {
+        test(&mut world.borrow_mut(), value);
+        Ok(())
+    };
     TestRunner::new(config).run(&strategy, run).unwrap();
 }
 

@@ -52,7 +52,8 @@ impl Automaton {
         // Whether there is a match anywhere is what an automaton tells best.
         if (pinned || !matches!(search.want, Want::Existence))
             && let Some(direct) = &mut self.direct
-            && let Some(found) = direct.find(bytes, search.start, pinned)
+            && let Some(found) =
+                direct.find(bytes, search.start, pinned, matches!(search.want, Want::Groups))
         {
             if found && !matches!(search.want, Want::Existence) {
                 direct.groups(groups);

@@ -8,21 +8,23 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3};
 use regex_automata::util::look::{Look, LookMatcher};
-use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 
 use super::matcher::Groups;
+use super::openers::Openers;
 
-const MAX_STEPS: usize = 400;
-/// A search may cost this much for each byte of the text.
-const BUDGET_PER_BYTE: usize = 6;
+const MAX_STEPS: usize = 4000;
+/// A search may cost this much, and this much more for each byte of the text.
+const BUDGET: (usize, usize) = (400, 6);
+/// The same for a search that the automaton would make in a single pass each way.
+const SHORT_BUDGET: (usize, usize) = (30, 0);
 /// The longest text. The budget of a longer one would let repeated searches add up to too much.
 const MAX_TEXT: usize = 8192;
-/// How many searches are left to the automaton after the budget has run out.
+/// The most searches that are left to the automaton after the budget has run out.
 const REST_SEARCHES: u32 = 200;
 const UNSET: usize = usize::MAX;
 
-enum Step {
+pub(super) enum Step {
     Byte(u8),
     Literal(Box<[u8]>),
     Run(Box<Run>),
@@ -35,13 +37,15 @@ enum Step {
 }
 
 /// A repeated set of bytes.
-struct Run {
+pub(super) struct Run {
     set: ByteSet,
-    min: usize,
+    pub(super) min: usize,
     max: usize,
     greedy: bool,
     /// The byte that must come next, if that is known.
     then: Option<u8>,
+    /// Whether what follows starts with none of its bytes, so that it can end in only one place.
+    possessive: bool,
 }
 
 struct ByteSet {
@@ -73,6 +77,7 @@ struct GaveUp;
 
 pub(super) struct Direct {
     steps: Vec<Step>,
+    openers: Vec<Openers>,
     /// Without forks every group is set again on the way to a match.
     has_forks: bool,
     /// The bytes at which no match starts.
@@ -81,53 +86,74 @@ pub(super) struct Direct {
     slots: Vec<usize>,
     choices: Vec<Choice>,
     resting: u32,
+    /// How long the next rest is. It doubles with each, and shrinks with each search that needs none.
+    next_rest: u32,
 }
 
 impl Direct {
     pub(super) fn new(hir: &Hir) -> Option<Self> {
         let mut steps = Vec::new();
         compile(hir, &mut steps)?;
-        let mut then = None;
-        for step in steps.iter_mut().rev() {
+        let (openers, mut then) = (Openers::of(&steps), None);
+        for (step, following) in steps.iter_mut().zip(&openers[1..]).rev() {
             then = match step {
                 Step::Byte(byte) => Some(*byte),
                 Step::Literal(bytes) => bytes.first().copied(),
                 Step::Save(_) => then,
                 Step::Run(run) => {
-                    run.then = then;
+                    let possessive = !run.bytes().any(|byte| following.has(byte));
+                    (run.then, run.possessive) = (then, possessive);
                     None
                 }
                 _ => None,
             };
         }
-        let starts = Extractor::new().limit_class(256).limit_literal_len(1).extract(hir);
-        let starts = starts.literals().filter(|_| starts.min_literal_len() > Some(0));
-        let no_start = |byte| starts.is_some_and(|all| all.iter().all(|s| s.as_bytes()[0] != byte));
         Some(Self {
             has_forks: steps.iter().any(|step| matches!(step, Step::Fork(..))),
             steps,
-            no_start: ByteSet::new(no_start),
+            no_start: ByteSet::new(|byte| !openers[0].has(byte)),
+            openers,
             looks: LookMatcher::new(),
             slots: vec![UNSET; 2 * (hir.properties().explicit_captures_len() + 1)],
             choices: Vec::new(),
             resting: 0,
+            next_rest: 0,
         })
     }
 
     /// Searches from `start`, or only there if `pinned`. [`Self::groups`] then has the match.
     /// Gives nothing if the search is better left to the automaton.
     #[inline]
-    pub(super) fn find(&mut self, text: &[u8], start: usize, pinned: bool) -> Option<bool> {
+    pub(super) fn find(
+        &mut self,
+        text: &[u8],
+        start: usize,
+        pinned: bool,
+        groups: bool,
+    ) -> Option<bool> {
         if self.resting > 0 || text.len() - start > MAX_TEXT {
             self.resting = self.resting.saturating_sub(1);
             return None;
         }
-        self.search(text, start, pinned).map_err(|GaveUp| self.resting = REST_SEARCHES).ok()
+        let (least, per_byte) = if pinned || groups { BUDGET } else { SHORT_BUDGET };
+        let found = self.search(text, start, pinned, least + (text.len() - start) * per_byte).ok();
+        if found.is_some() {
+            self.next_rest = self.next_rest.saturating_sub(1);
+        } else {
+            self.resting = self.next_rest;
+            self.next_rest = (2 * self.next_rest + 4).min(REST_SEARCHES);
+        }
+        found
     }
 
     #[inline]
-    fn search(&mut self, text: &[u8], start: usize, pinned: bool) -> Result<bool, GaveUp> {
-        let mut budget = (text.len() - start) * BUDGET_PER_BYTE + MAX_STEPS;
+    fn search(
+        &mut self,
+        text: &[u8],
+        start: usize,
+        pinned: bool,
+        mut budget: usize,
+    ) -> Result<bool, GaveUp> {
         if self.has_forks {
             self.slots.fill(UNSET);
         }
@@ -166,7 +192,7 @@ impl Direct {
         mut at: usize,
         budget: &mut usize,
     ) -> Result<Option<usize>, GaveUp> {
-        let Self { steps, slots, choices, .. } = self;
+        let Self { steps, openers, slots, choices, .. } = self;
         choices.clear();
         let mut next = 0;
         loop {
@@ -182,7 +208,7 @@ impl Direct {
                 Step::Run(run) => {
                     let longest = run.set.span(&rest[..rest.len().min(run.max)]);
                     *budget = budget.saturating_sub(longest / 4);
-                    let decided = longest <= run.min || run.then.is_some_and(|b| !run.set.has(b));
+                    let decided = longest <= run.min || run.possessive;
                     let (taken, limit) =
                         if run.greedy || decided { (longest, run.min) } else { (run.min, longest) };
                     if !decided {
@@ -203,9 +229,12 @@ impl Direct {
                     continue;
                 }
                 Step::Fork(first, second) => {
-                    *budget = budget.saturating_sub(1);
-                    choices.push(Choice::Step { step: *second, at });
-                    next = *first;
+                    let is_open = openers[*first].allow(rest);
+                    if is_open && openers[*second].allow(rest) {
+                        *budget = budget.saturating_sub(1);
+                        choices.push(Choice::Step { step: *second, at });
+                    }
+                    next = if is_open { *first } else { *second };
                     continue;
                 }
                 Step::Jump(target) => {
@@ -238,6 +267,10 @@ impl Direct {
 }
 
 impl Run {
+    pub(super) fn bytes(&self) -> impl Iterator<Item = u8> {
+        (0..=255).filter(|&byte| self.set.has(byte))
+    }
+
     /// The next place after `at`, on the way to `limit`, at which the run could end.
     fn other_end(&self, text: &[u8], at: usize, limit: usize) -> Option<usize> {
         match (self.then, self.greedy) {
@@ -350,7 +383,7 @@ fn compile_loop(repeat: &Repetition, steps: &mut Vec<Step>) -> Option<()> {
 
 fn run(set: ByteSet, min: u32, max: Option<u32>, greedy: bool) -> Step {
     let max = max.map_or(usize::MAX, |max| max as usize);
-    Step::Run(Box::new(Run { set, min: min as usize, max, greedy, then: None }))
+    Step::Run(Box::new(Run { set, min: min as usize, max, greedy, then: None, possessive: false }))
 }
 
 /// Makes room for a step whose target is not known yet.

@@ -10,6 +10,7 @@ mod found;
 mod matcher;
 mod methods;
 mod needle;
+mod openers;
 mod registry;
 mod spelling;
 mod subject;

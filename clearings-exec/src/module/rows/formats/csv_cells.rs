@@ -130,9 +130,8 @@ impl Cells {
         });
         let mut start = self.cells.last().map_or(0, |cell| cell.end);
         loop {
-            while self.padded && start == written && self.delimiter != b' ' {
-                let Some(rest) = input.strip_prefix(b" ") else { break };
-                input = rest;
+            if self.padded && start == written && self.delimiter != b' ' {
+                input = &input[input.iter().take_while(|byte| **byte == b' ').count()..];
             }
             // Empty input would tell the parser that the source has ended.
             if input.is_empty() {
