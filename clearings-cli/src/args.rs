@@ -7,8 +7,8 @@ use clap::{Parser, Subcommand};
 use clearings_core::Control;
 
 use crate::commands::{
-    authoring, backup, check, control, demo, doctor, export, grant, help, inspect, learn, run,
-    save, usage,
+    authoring, backup, check, control, demo, doctor, export, grant, help, hook, inspect, learn,
+    mcp, playground, run, save, usage,
 };
 use crate::context::Context;
 use crate::report::Status;
@@ -94,6 +94,12 @@ pub(crate) enum Command {
     Usage(usage::Usage),
     /// Find repeated work in this project's transcripts
     Learn(learn::Learn),
+    /// Serve the tools to a coding client, over stdio
+    Mcp,
+    /// Tell a coding client's agent of routines that fit; reads the hook's event from stdin
+    Hook,
+    /// Call a tool as an agent would, and see what it would see
+    Playground(playground::Call),
     /// Check the library, the project and the worker's confinement
     Doctor,
     /// Print the TypeScript declarations of the `clearings` module
@@ -143,6 +149,9 @@ impl Command {
             Self::Check(check) => check.perform(context),
             Self::Usage(usage) => usage.perform(context),
             Self::Learn(learn) => learn.perform(context),
+            Self::Mcp => mcp::perform(context),
+            Self::Hook => Ok(hook::perform(context)),
+            Self::Playground(call) => call.perform(context),
             Self::Doctor => doctor::perform(context),
             Self::Sdk => help::sdk(context),
             Self::Demo => demo::perform(context),

@@ -71,6 +71,9 @@ pub(crate) fn error_with_hint(screen: &mut Screen, message: &str, hint: Option<&
 
 /// Answers a command line that was not a command: a mistake, or a request for help.
 pub(crate) fn bad_usage(error: &clap::Error) -> Status {
+    if error.use_stderr() && crate::commands::hook::was_meant() {
+        return Status::Passed;
+    }
     let mut own_arguments = std::env::args_os().take_while(|argument| argument != "--");
     if error.use_stderr() && own_arguments.any(|argument| argument == "--json") {
         let text = error.to_string();

@@ -1,6 +1,6 @@
 //! The starters: routines that are part of the program and run in any project.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use crate::{Draft, RoutineFiles};
 
@@ -16,8 +16,17 @@ pub(crate) fn all() -> impl Iterator<Item = Draft> {
     STARTERS.dirs().map(read)
 }
 
+/// Every starter without its examples, which take most of the time to read.
+pub(crate) fn outlines() -> impl Iterator<Item = Draft> {
+    STARTERS.dirs().map(|folder| read_files(folder, folder.files()))
+}
+
 fn read(folder: &Dir<'_>) -> Draft {
-    let files: RoutineFiles = (folder.files().chain(folder.dirs().flat_map(Dir::files)))
+    read_files(folder, folder.files().chain(folder.dirs().flat_map(Dir::files)))
+}
+
+fn read_files<'a>(folder: &Dir<'_>, files: impl Iterator<Item = &'a File<'a>>) -> Draft {
+    let files: RoutineFiles = files
         .filter_map(|file| {
             let path = file.path().strip_prefix(folder.path()).ok()?.to_str()?;
             Some((path.to_owned(), file.contents_utf8()?.to_owned()))

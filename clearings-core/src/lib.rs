@@ -4,12 +4,15 @@
 //! storage, execution and time arrive through the [`Store`], [`Executor`] and [`Clock`] ports, and
 //! front ends only parse, call and render.
 
+pub mod agent;
 pub mod authoring;
 mod builtin;
 pub mod check;
 mod contract;
 mod counts;
+mod deny;
 mod digest;
+pub mod discovery;
 mod draft;
 mod endpoint;
 mod error;
@@ -37,6 +40,7 @@ pub mod usage;
 
 pub use contract::{Capability, Contract, Examples, Limits, Terms};
 pub use counts::{Counts, Tally};
+pub use deny::{DenyList, DenyRules};
 pub use digest::Digest;
 pub use draft::{Draft, Language, RoutineFiles};
 pub use endpoint::Endpoint;

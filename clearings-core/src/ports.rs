@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::authoring::{LedgerStore, ProposalStore};
+use crate::discovery::DiscoveryStore;
 use crate::learn::LearnStore;
 use crate::{
     Build, Capability, Capture, Catalogue, Change, Counts, Digest, Examples, Failure, Fixtures,
@@ -19,7 +20,7 @@ use crate::{
 };
 
 /// Keeps the library. Each method is one atomic action, and a project is given by its id.
-pub trait Store: LearnStore + LedgerStore + ProposalStore + Send + Sync {
+pub trait Store: DiscoveryStore + LearnStore + LedgerStore + ProposalStore + Send + Sync {
     /// What `project` can see now; only the routines called `name`, when that is given.
     fn catalogue(&self, project: &str, name: Option<&RoutineName>)
     -> Result<Catalogue, StoreError>;
@@ -179,6 +180,8 @@ pub struct LiveWorld<'a> {
     pub root: &'a Path,
     /// The calling project's grants.
     pub grants: &'a Grants,
+    /// What the caller's own client forbids.
+    pub denied: &'a crate::DenyList,
     /// What the caller piped in.
     pub piped: Option<&'a Piped>,
     /// Whether to keep what is read, as fixtures.

@@ -2,6 +2,7 @@
 //!
 //! This crate owns SQL, rows and migrations. It decides nothing about routines and runs no code.
 
+pub mod clients;
 pub mod folder;
 mod home;
 mod project;

@@ -32,6 +32,13 @@ pub struct Listing {
     pub shared: bool,
 }
 
+impl Listing {
+    pub(crate) fn builtin(name: RoutineName, description: String, paused: bool) -> Self {
+        let origin = Origin::Builtin;
+        Self { name, description, version: 1, origin, owner: None, paused, shared: false }
+    }
+}
+
 impl From<&Found> for Listing {
     fn from(found: &Found) -> Self {
         Self {
@@ -106,14 +113,12 @@ pub struct History {
 }
 
 impl Library {
-    /// The routines that a project can call; only those that hold every word of `query`.
+    /// The routines that a project can call: all of them, or those that fit `query`, best first.
     pub fn list(&self, project: &Project, query: &str) -> Result<Vec<Listing>, Error> {
-        let query = query.to_lowercase();
-        let matches = |listing: &Listing| {
-            let text = format!("{} {}", listing.name, listing.description).to_lowercase();
-            query.split_whitespace().all(|word| text.contains(word))
-        };
-        Ok(self.visible(project)?.iter().map(Listing::from).filter(matches).collect())
+        if query.trim().is_empty() {
+            return Ok(self.visible(project)?.iter().map(Listing::from).collect());
+        }
+        Ok(self.search(project, query)?.into_iter().map(|entry| entry.listing).collect())
     }
 
     /// One routine in full.

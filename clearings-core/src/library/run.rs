@@ -28,6 +28,8 @@ pub struct Call {
     pub actor: Actor,
     /// What `piped()` reads.
     pub piped: Option<Piped>,
+    /// What the caller's own client forbids it to read.
+    pub denied: crate::DenyList,
     /// Stops the call early.
     pub cancel: Cancel,
 }
@@ -132,6 +134,7 @@ impl Library {
         let world = World::Live(LiveWorld {
             root: &project.root,
             grants,
+            denied: &call.denied,
             piped: call.piped.as_ref(),
             capture,
         });

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 pub use self::arguments::{from_pairs, rewrite_paths};
 pub(crate) use self::node::Node;
+pub(crate) use self::signature::brief_signature;
 pub use self::signature::{signature, type_of};
 use crate::Error;
 use crate::json::abridge;

@@ -10,7 +10,17 @@ const MAX_DEPTH: usize = 5;
 
 /// How to call a routine and what it gives.
 pub fn signature(name: &RoutineName, terms: &Terms) -> String {
-    let mut text = format!("{name}({}) -> {}", type_of(&terms.input), type_of(&terms.output));
+    spell(name, terms, &format!(" -> {}", type_of(&terms.output)))
+}
+
+/// The same for a list, where what a routine gives is left out if it is long.
+pub(crate) fn brief_signature(name: &RoutineName, terms: &Terms) -> String {
+    let output = format!(" -> {}", type_of(&terms.output));
+    spell(name, terms, if output.len() <= 120 { &output } else { "" })
+}
+
+fn spell(name: &RoutineName, terms: &Terms, output: &str) -> String {
+    let mut text = format!("{name}({}){output}", type_of(&terms.input));
     if terms.capabilities.contains(&Capability::Piped) {
         text += &format!(" // for a command's output, in a shell: clearings run {name} -- COMMAND");
     }

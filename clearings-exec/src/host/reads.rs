@@ -121,7 +121,7 @@ impl<'a> Reads<'a> {
         let receipt = &mut self.execution.receipt;
         if !left_out.is_empty() {
             let message = format!(
-                "{} left out: secrets, links that lead elsewhere or special files.",
+                "{} left out: secrets, denied files, links that lead elsewhere or special files.",
                 left_out.len()
             );
             let count = Some(left_out.len() as u64);

@@ -133,7 +133,8 @@ fn load(db: &mut Db, format: usize, from: &mut dyn BufRead) -> Result<(), StoreE
     if db.scalar::<String>(query("PRAGMA foreign_key_check"))?.is_some() {
         return Err(StoreError::BadBackup("some rows refer to rows that it lacks.".to_owned()));
     }
-    migrate(db, format, FORMAT)
+    migrate(db, format, FORMAT)?;
+    super::discovery::index_all(db)
 }
 
 fn load_rows(db: &mut Db, from: &mut dyn BufRead) -> Result<(), StoreError> {

@@ -2,6 +2,7 @@
 
 mod backup;
 mod db;
+mod discovery;
 mod learning;
 mod ledger;
 mod open;
@@ -108,7 +109,10 @@ impl Store for SqliteStore {
     }
 
     fn commit(&self, change: &Change<'_>) -> Result<(), StoreError> {
-        self.change(|db| routines::commit(db, change))
+        self.change(|db| {
+            routines::commit(db, change)?;
+            discovery::index(db, change.routine)
+        })
     }
 
     fn set_paused(

@@ -16,7 +16,8 @@ use super::db::{Db, damaged};
 const MIGRATIONS: &[&str] = &[concat!(
     include_str!("migrations/1.sql"),
     include_str!("migrations/1-authoring.sql"),
-    include_str!("migrations/1-learning.sql")
+    include_str!("migrations/1-learning.sql"),
+    include_str!("migrations/1-discovery.sql")
 )];
 
 /// The format that this release writes.
@@ -26,7 +27,7 @@ const FILE: &str = "library.db";
 const LOG: &str = "library.db-wal";
 
 /// How long a run waits to be recorded before it answers unrecorded.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A short-lived process exits without a checkpoint, which costs more than its whole call, and the
 /// next one reads the log again. Whoever finds the log longer than this folds it in.

@@ -64,6 +64,7 @@ pub(super) fn relink(db: &mut Db, from: &str, to: &str) -> Result<(), StoreError
         UPDATE charges SET project = ?2 WHERE project = ?1;
         UPDATE proposals SET project = ?2 WHERE project = ?1;
         UPDATE OR REPLACE schedules SET project = ?2 WHERE project = ?1;
+        UPDATE offers SET project = ?2 WHERE project = ?1;
         UPDATE runs SET project = ?2 WHERE project = ?1;
         INSERT INTO counts SELECT routine, contract, ?2, day, purpose, status, calls FROM counts
             WHERE project = ?1 ON CONFLICT DO UPDATE SET calls = calls + excluded.calls;

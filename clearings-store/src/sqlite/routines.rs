@@ -59,7 +59,7 @@ pub(super) fn catalogue(
     })
 }
 
-fn routine(id: RoutineId, row: &SqliteRow) -> Result<Routine, StoreError> {
+pub(super) fn routine(id: RoutineId, row: &SqliteRow) -> Result<Routine, StoreError> {
     Ok(Routine {
         id,
         owner: column(row, 1)?,

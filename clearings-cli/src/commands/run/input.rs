@@ -21,14 +21,19 @@ impl Input {
     pub(crate) fn value(&self, schema: &Value, project: &Project) -> Result<Value, Error> {
         let mut input = match self.input.as_deref() {
             None => schema::from_pairs(schema, &self.pairs)?,
-            Some(given) => match given.strip_prefix('@') {
-                Some(file) => parse(file, &clearings_store::read_text(Path::new(file))?)?,
-                None => parse("The input", given)?,
-            },
+            Some(given) => document("The input", given)?,
         };
         let here = std::env::current_dir().unwrap_or_else(|_| project.root.clone());
         schema::rewrite_paths(schema, &mut input, &|path| from_project(path, &here, &project.root));
         Ok(input)
+    }
+}
+
+/// JSON that is given on the command line, or as `@FILE`.
+pub(crate) fn document(name: &str, given: &str) -> Result<Value, Error> {
+    match given.strip_prefix('@') {
+        Some(file) => parse(file, &clearings_store::read_text(Path::new(file))?),
+        None => parse(name, given),
     }
 }
 

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use clap::Args;
 use clearings_core::json::to_file_text;
-use clearings_core::{Actor, Call, Capability, Error, Limits, Outcome, Purpose, RunResult};
+use clearings_core::{
+    Actor, Call, Capability, DenyList, Error, Limits, Outcome, Project, Purpose, RunResult,
+};
 use serde_json::Value;
 
 use self::input::Input;
@@ -87,7 +89,8 @@ impl Run {
             if self.keep.capture.is_some() {
                 captured_input = input.clone();
             }
-            Ok(Call { piped: self.feed.spool()?, ..Call::new(input) })
+            let denied = denied_to_caller(&project)?;
+            Ok(Call { piped: self.feed.spool()?, denied, ..Call::new(input) })
         })?;
         Ok(self.keep.finish(context, &captured_input, result))
     }
@@ -100,11 +103,21 @@ impl Try {
         let source = clearings_store::read_text(&self.file)?;
         let input = self.input.value(&true.into(), &project)?;
         let Self { wall_ms, memory_mb, output_kb, .. } = self;
-        let call = Call { piped: self.feed.spool()?, ..Call::new(input.clone()) };
+        let denied = denied_to_caller(&project)?;
+        let call = Call { piped: self.feed.spool()?, denied, ..Call::new(input.clone()) };
         let limits = Limits { wall_ms, memory_mb, output_kb };
         let result = library.try_source(&project, &source, limits, call)?;
         Ok(self.keep.finish(context, &input, result))
     }
+}
+
+/// In Claude Code's shell the caller is its agent, to whom its deny rules apply here as over MCP.
+fn denied_to_caller(project: &Project) -> Result<DenyList, Error> {
+    if std::env::var_os("CLAUDECODE").is_none() {
+        return Ok(DenyList::default());
+    }
+    let folder = std::env::current_dir().unwrap_or_else(|_| project.root.clone());
+    clearings_store::clients::denied_reads(project, &folder)
 }
 
 impl Keep {

@@ -6,7 +6,7 @@ use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use clearings_core::{Failure, FailureCode, Grants, is_secret_path};
+use clearings_core::{DenyList, Failure, FailureCode, Grants, LiveWorld, is_secret_path};
 use globset::{GlobSet, GlobSetBuilder};
 use ignore::WalkBuilder;
 
@@ -23,6 +23,7 @@ pub(super) enum Clearance {
 pub(super) struct Access<'a> {
     pub(super) root: &'a Path,
     grants: &'a Grants,
+    deny_list: &'a DenyList,
     home: &'a Path,
     real_home: OnceCell<PathBuf>,
     lifted: OnceCell<GlobSet>,
@@ -31,10 +32,11 @@ pub(super) struct Access<'a> {
 }
 
 impl<'a> Access<'a> {
-    pub(super) fn new(root: &'a Path, grants: &'a Grants, home: &'a Path) -> Self {
+    pub(super) fn new(world: LiveWorld<'a>, home: &'a Path) -> Self {
         Self {
-            root,
-            grants,
+            root: world.root,
+            grants: world.grants,
+            deny_list: world.denied,
             home,
             real_home: OnceCell::new(),
             lifted: OnceCell::new(),
@@ -93,6 +95,9 @@ impl<'a> Access<'a> {
     }
 
     pub(super) fn judge_name(&self, asked: &str, name: &str) -> Result<Clearance, Failure> {
+        if let Some(origin) = self.deny_list.denied_by(self.root, Path::new(name)) {
+            return Err(denied(asked, &format!("a rule in {origin} denies it")));
+        }
         if is_secret_path(name) { self.lift(asked, name) } else { Ok(Clearance::Ordinary) }
     }
 
@@ -136,6 +141,12 @@ impl<'a> Access<'a> {
         }
     }
 
+    fn is_guarded(&self, real: &Path) -> bool {
+        is_secret_path(&self.name(real))
+            || self.is_state(real)
+            || self.deny_list.denied_by(self.root, real).is_some()
+    }
+
     fn find_linked_secrets(&self, deadline: &Deadline<'_>) -> HashMap<(u64, u64), PathBuf> {
         let mut walk = WalkBuilder::new(self.real_home());
         for folder in self.folders() {
@@ -144,7 +155,7 @@ impl<'a> Access<'a> {
         (walk.standard_filters(false).same_file_system(true).build())
             .take_while(|_| deadline.remaining().is_some())
             .flatten()
-            .filter(|entry| is_secret_path(&self.name(entry.path())) || self.is_state(entry.path()))
+            .filter(|entry| self.is_guarded(entry.path()))
             .filter_map(|entry| {
                 let file =
                     entry.metadata().ok().filter(|file| file.is_file() && file.nlink() > 1)?;

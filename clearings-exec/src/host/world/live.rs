@@ -31,7 +31,7 @@ pub(super) struct Live<'a> {
 impl<'a> Live<'a> {
     pub(super) fn new(world: LiveWorld<'a>, home: &'a Path, deadline: Deadline<'a>) -> Self {
         Self {
-            access: Access::new(world.root, world.grants, home),
+            access: Access::new(world, home),
             deadline,
             piped: world.piped,
             endpoints: Endpoints::new(world.grants, deadline),

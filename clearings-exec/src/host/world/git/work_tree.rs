@@ -70,7 +70,7 @@ pub(super) fn changes(
         }
     }
     let too_large = format!("No lines are given for files over {} MiB.", MAX_COMPARED_BYTES >> 20);
-    let unlisted = "Secrets, and names that are not UTF-8, are left out.".to_owned();
+    let unlisted = "Secrets, denied files and names that are not UTF-8 are left out.".to_owned();
     for (mut samples, message) in [(tree.large, too_large), (left_out, unlisted)] {
         if let count @ 1.. = samples.len() as u64 {
             samples.truncate(5);
