@@ -8,7 +8,7 @@ use clearings_core::Control;
 
 use crate::commands::{
     authoring, backup, check, control, demo, doctor, export, grant, help, hook, inspect, learn,
-    mcp, playground, run, save, usage,
+    mcp, playground, run, save, setup, usage,
 };
 use crate::context::Context;
 use crate::report::Status;
@@ -94,6 +94,8 @@ pub(crate) enum Command {
     Usage(usage::Usage),
     /// Find repeated work in this project's transcripts
     Learn(learn::Learn),
+    /// Wire Clearings into Claude Code and Codex, or take it out
+    Setup(setup::Setup),
     /// Serve the tools to a coding client, over stdio
     Mcp,
     /// Tell a coding client's agent of routines that fit; reads the hook's event from stdin
@@ -149,6 +151,7 @@ impl Command {
             Self::Check(check) => check.perform(context),
             Self::Usage(usage) => usage.perform(context),
             Self::Learn(learn) => learn.perform(context),
+            Self::Setup(setup) => setup.perform(context),
             Self::Mcp => mcp::perform(context),
             Self::Hook => Ok(hook::perform(context)),
             Self::Playground(call) => call.perform(context),

@@ -10,8 +10,9 @@ mod sqlite;
 mod text;
 mod transcripts;
 
+pub use clients::client_home;
 pub use home::default_home;
 pub use project::{find_project, open_project};
 pub use sqlite::{Retention, SqliteStore};
 pub use text::{read_text, read_text_from};
-pub use transcripts::{TranscriptFiles, UserTranscripts, client_home};
+pub use transcripts::{TranscriptFiles, UserTranscripts};

@@ -1,6 +1,7 @@
 //! `doctor`: tries each part for real, and goes on when one is broken.
 
 use anyhow::{Result, ensure};
+use clearings_core::usage::Client;
 use serde::Serialize;
 use serde_json::json;
 
@@ -33,6 +34,8 @@ pub(crate) fn perform(context: &Context) -> Result<Status> {
         Diagnosis::of("library", library(context)),
         Diagnosis::of("project", project(context)),
         Diagnosis::of("isolation", isolation(context)),
+        super::setup::diagnose(Client::Claude),
+        super::setup::diagnose(Client::Codex),
     ];
     let (ok, version) = (checks.iter().all(|check| check.ok), env!("CARGO_PKG_VERSION"));
     context.answer(&json!({"ok": ok, "version": version, "checks": checks}), |screen| {

@@ -79,7 +79,7 @@ impl Give {
                 Grant::Http { name, target: Some(target) }
             }
         };
-        show(context, &project, &library.grant(&project, &grant)?)
+        changed(context, &project, &grant, &library.grant(&project, &grant)?)
     }
 }
 
@@ -94,7 +94,7 @@ impl Revoke {
             Revoked::Secret { glob } => Grant::Secret(glob),
             Revoked::Http { name } => Grant::Http { name, target: None },
         };
-        show(context, &project, &library.revoke(&project, &grant)?)
+        changed(context, &project, &grant, &library.revoke(&project, &grant)?)
     }
 }
 
@@ -105,6 +105,14 @@ fn real_folder(dir: &Path) -> Result<String> {
         .to_str()
         .with_context(|| format!("{} is not a UTF-8 path.", real.display()))?
         .to_owned())
+}
+
+/// An endpoint's token is in a variable, which Codex must be told to pass on.
+fn changed(context: &Context, project: &Project, grant: &Grant, now: &Grants) -> Result<Status> {
+    if matches!(grant, Grant::Http { .. }) {
+        super::setup::keep_codex_current(context.library()?);
+    }
+    show(context, project, now)
 }
 
 fn show(context: &Context, project: &Project, grants: &Grants) -> Result<Status> {

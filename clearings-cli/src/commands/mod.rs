@@ -18,4 +18,5 @@ pub(crate) mod mcp;
 pub(crate) mod playground;
 pub(crate) mod run;
 pub(crate) mod save;
+pub(crate) mod setup;
 pub(crate) mod usage;

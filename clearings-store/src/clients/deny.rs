@@ -5,10 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use clearings_core::usage::Client;
 use clearings_core::{DenyList, DenyRules, Error, Project};
 use serde::Deserialize;
 
-use super::{claude_home, is_there, unparsable};
+use super::{client_home, is_there, unparsable};
 use crate::read_text;
 
 const MANAGED_FOLDER: &str = "/etc/claude-code";
@@ -41,7 +42,7 @@ pub fn denied_reads(project: &Project, folder: &Path) -> Result<DenyList, Error>
             rules.extend(rules_of(&place.join(name), &places, &places)?);
         }
     }
-    let user = claude_home().map(|home| (home, "settings.json"));
+    let user = client_home(Client::Claude).map(|home| (home, "settings.json"));
     for (home, name) in user.into_iter().chain([(MANAGED_FOLDER.into(), "managed-settings.json")]) {
         rules.extend(rules_of(&home.join(name), &places, &[home].into())?);
     }

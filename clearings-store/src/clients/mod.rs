@@ -1,18 +1,32 @@
 //! The coding clients' own files: what they forbid, and the entries that wire Clearings into them.
 
 mod deny;
-
-pub use self::deny::denied_reads;
+pub mod setup;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clearings_core::Error;
+use clearings_core::usage::Client;
 
-/// The folder in which Claude Code keeps this user's settings.
-fn claude_home() -> Option<PathBuf> {
-    let chosen = std::env::var_os("CLAUDE_CONFIG_DIR").filter(|it| !it.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".claude")))
+pub use self::deny::denied_reads;
+
+/// The folder in which a client keeps this user's settings and transcripts.
+pub fn client_home(client: Client) -> Option<PathBuf> {
+    let usual = match client {
+        Client::Claude => ".claude",
+        Client::Codex => ".codex",
+    };
+    moved_home(client).or_else(|| Some(dirs::home_dir()?.join(usual)))
+}
+
+/// That folder, if the user has chosen it.
+fn moved_home(client: Client) -> Option<PathBuf> {
+    let variable = match client {
+        Client::Claude => "CLAUDE_CONFIG_DIR",
+        Client::Codex => "CODEX_HOME",
+    };
+    std::env::var_os(variable).filter(|it| !it.is_empty()).map(PathBuf::from)
 }
 
 /// Whether anything is at `path`. If that cannot be told, reading it will say why.

@@ -21,6 +21,7 @@ use clearings_core::usage::{Client, Detail, Ledgers, Transcripts};
 
 use self::files::Found;
 use self::reading::Reading;
+use crate::clients::client_home;
 use crate::default_home;
 
 /// More threads than this add memory and little speed.
@@ -41,16 +42,6 @@ impl Transcripts for UserTranscripts {
         let kept = default_home().ok().map(|home| home.join("transcripts.cache"));
         TranscriptFiles { roots: roots.into_iter().flatten().collect(), kept }.read(project, detail)
     }
-}
-
-/// The folder in which a client keeps this user's settings and transcripts.
-pub fn client_home(client: Client) -> Option<PathBuf> {
-    let (variable, usual) = match client {
-        Client::Claude => ("CLAUDE_CONFIG_DIR", ".claude"),
-        Client::Codex => ("CODEX_HOME", ".codex"),
-    };
-    let chosen = env::var_os(variable).filter(|it| !it.is_empty()).map(PathBuf::from);
-    chosen.or_else(|| Some(dirs::home_dir()?.join(usual)))
 }
 
 /// The [`Transcripts`] in some folders.

@@ -75,6 +75,9 @@ impl Connect {
         };
         let status =
             if after == before { library.authoring_status()? } else { library.connect(&after)? };
+        if after != before {
+            crate::commands::setup::keep_codex_current(library);
+        }
         context.answer(&status, |screen| show(screen, &status));
         Ok(Status::Passed)
     }
