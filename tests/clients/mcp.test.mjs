@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { MODERN } from "../support/mcp.mjs";
 import { BINARY, sandbox } from "../support/sandbox.mjs";
-import { billing, serve } from "./fixtures.mjs";
+import { INVOICE_TOTAL, billing, serve } from "./fixtures.mjs";
 
 const MARCH = { name: "invoice-total", input: { path: "march.csv" } };
 const SPIN = { source: "export default () => { for (;;); }", limits: { wall_ms: 300_000 } };
@@ -55,6 +55,24 @@ test("an input that comes as JSON text is decoded, and a wrong one is answered w
   assert.match(flat.body.error.hint, /clearings_run\(\{name: string, input\?/);
   assert.match((await server.call("run", { name: "invoice-totl" })).body.error.hint, /invoice-total/);
   await assert.rejects(server.call("shell"), /no tool `clearings_shell`/);
+});
+
+test("a contract with a boolean property, or a save, changes no tool definition", async (t) => {
+  const box = await billing(t);
+  const server = await serve(t, box);
+  const { result: before } = await server.request("tools/list");
+  const input = { type: "object", properties: { path: { type: "string" }, x: true } };
+  await box.json(0, ["save", box.routine("loose", { ...INVOICE_TOTAL, input })]);
+  assert.deepEqual((await (await serve(t, box)).request("tools/list")).result.tools, before.tools);
+  assert.deepEqual((await server.call("run", { name: "loose", input: { path: "march.csv", x: [1] } })).body.output, { total: 42 });
+});
+
+test("source, input text and a CSV may each have a byte-order mark and CRLF", async (t) => {
+  const box = sandbox(t);
+  const windows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  box.write("a.csv", windows("amount\n40\n2\n"));
+  const { body } = await (await serve(t, box)).call("try", { source: windows(INVOICE_TOTAL.source), input: windows('{"path": "a.csv"}\n') });
+  assert.deepEqual(body.output, { total: 42 });
 });
 
 test("numbers reach the routine as they were sent", async (t) => {

@@ -92,9 +92,8 @@ test("Codex installs the plugin", async (t) => {
 });
 
 test("a folder that is added in Claude Code can be named", async (t) => {
-  let other;
   const scene = await stage(t, [() => ({ tool: tool("try", { source: READ, input: { path: "a.txt" }, project: other }) }), "Done."]);
-  other = dirname(scene.box.write(join(scene.box.root, "other/a.txt"), "elsewhere"));
+  const other = dirname(scene.box.write(join(scene.box.root, "other/a.txt"), "elsewhere"));
   await scene.setup("claude");
   await scene.run("claude", ["-p", "--add-dir", other, "--allowedTools", "mcp__clearings"], "Read it.");
   assert.match(toolResults(scene.model.requests[1]).at(-1), /"output":"elsewhere"/);

@@ -128,7 +128,8 @@ impl Arguments {
 
 /// The object or array that `value` spells as JSON text; else `value`. Some clients send them so.
 fn decoded(value: Value) -> Value {
-    let parsed = value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
+    let text = value.as_str().map(|text| text.trim_start_matches('\u{feff}'));
+    let parsed = text.and_then(|text| serde_json::from_str::<Value>(text).ok());
     parsed.filter(|parsed| parsed.is_object() || parsed.is_array()).unwrap_or(value)
 }
 

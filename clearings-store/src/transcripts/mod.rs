@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::{env, thread};
+use std::thread;
 
 use clearings_core::Project;
 use clearings_core::usage::{Client, Detail, Ledgers, Transcripts};
