@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clearings_core::{Error, Library, Redactor};
+use clearings_core::{Clock, Error, Library, Redactor, check};
 use clearings_exec::{Connections, SystemClock, Workers};
 use clearings_store::{SqliteStore, UserTranscripts};
 
@@ -38,4 +38,22 @@ pub(crate) fn library(workload: Workload) -> Result<Library, Error> {
     Ok(Library::new(SqliteStore::new(home), workers, SystemClock::default(), redactor)
         .with_connector(Connections)
         .with_transcripts(UserTranscripts))
+}
+
+/// The store's migrations, in order.
+pub(crate) fn migrations() -> Vec<String> {
+    SqliteStore::migrations()
+}
+
+/// Where `check schema` reads schemas and rehearses.
+pub(crate) fn scratches() -> impl check::Scratches {
+    clearings_store::SqliteScratches
+}
+
+/// What `check journey` runs in, and is timed by.
+pub(crate) fn browser(
+    program: Option<PathBuf>,
+    unsandboxed: bool,
+) -> (impl check::Browser, impl Clock) {
+    (clearings_exec::Chromium { program, unsandboxed }, SystemClock::default())
 }

@@ -69,6 +69,14 @@ fn is_default(limits: &Limits) -> bool {
     *limits == Limits::default()
 }
 
+impl Terms {
+    /// Reads a `contract.json` by itself, which errors call `path`.
+    pub fn from_file(path: &str, text: &str) -> Result<Self, Error> {
+        let ContractFile { input, output, capabilities, limits, .. } = parse(path, text)?;
+        Ok(Self { input, output, capabilities, limits })
+    }
+}
+
 impl Draft {
     /// The file that marks a routine folder.
     pub const CONTRACT_FILE: &str = "contract.json";

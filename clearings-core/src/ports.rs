@@ -108,6 +108,14 @@ pub trait Executor: Send + Sync {
     /// Prepares TypeScript or JavaScript for running.
     fn compile(&self, source: &str) -> Result<Program, Failure>;
 
+    /// Where source names the exports of the `clearings` module, for checking an upgrade.
+    fn uses(&self, _source: &str) -> Result<Vec<crate::check::ExportUse>, Failure> {
+        Err(Failure::new(
+            crate::FailureCode::Exception,
+            "This executor cannot list what a source uses.",
+        ))
+    }
+
     /// Has a real worker try what it must be unable to do.
     fn isolation(&self) -> Result<Isolation, Failure>;
 

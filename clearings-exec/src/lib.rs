@@ -6,6 +6,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("Clearings can confine routines only on Linux, and never runs them unconfined.");
 
+mod browser;
 mod clock;
 mod connections;
 mod deadline;
@@ -19,6 +20,7 @@ mod repairs;
 mod wire;
 mod worker;
 
+pub use browser::Chromium;
 pub use clock::SystemClock;
 pub use connections::Connections;
 pub use host::Workers;

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use clearings_core::check::ExportUse;
 use clearings_core::{Failure, Limits, Program};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,8 @@ pub(crate) enum Task<'a> {
     Call(Cow<'a, Program>),
     /// Compiles and calls in one go. The body is the input.
     Try(Cow<'a, str>),
+    /// Answered by `Uses`.
+    Uses(Cow<'a, str>),
     /// Answered by `Probed`.
     Probe,
 }
@@ -45,6 +48,7 @@ pub(crate) enum Report<'a> {
     /// The compiler's advice on source that is being tried.
     Warnings(Vec<String>),
     Compiled(Program),
+    Uses(Vec<ExportUse>),
     /// The body is the output.
     Output,
     /// The body is the context.

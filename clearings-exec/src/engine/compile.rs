@@ -73,7 +73,7 @@ pub(crate) fn compile(source: &str) -> Result<Program, Failure> {
 
 /// Reads the source as JavaScript if it can be, since TypeScript takes `f(a < b, c > (d))` for a
 /// generic call. JavaScript takes `new Set<string>(x)` for comparisons, which its names give away.
-fn parse<'a>(
+pub(super) fn parse<'a>(
     allocator: &'a Allocator,
     source: &'a str,
     lines: &Lines,

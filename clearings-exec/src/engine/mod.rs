@@ -12,6 +12,7 @@ pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod thrown;
+mod uses;
 
 use std::rc::Rc;
 
@@ -20,6 +21,7 @@ use clearings_core::{Failure, Program};
 
 pub(crate) use self::compile::compile;
 pub(crate) use self::realm::Realm;
+pub(crate) use self::uses::uses;
 use crate::protocol::Host;
 
 /// The revision of the compiler and the repairs. Raising it has stored source compiled and checked

@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 
+use clearings_core::check::ExportUse;
 use clearings_core::json::abridge;
 use clearings_core::{
     Cancel, Code, Execution, Executor, Failure, FailureCode, Isolation, Job, Limits, Outcome,
@@ -87,6 +88,13 @@ impl Executor for Workers {
         }
     }
 
+    fn uses(&self, source: &str) -> Result<Vec<ExportUse>, Failure> {
+        match self.ask(Task::Uses(source.into()))? {
+            (Report::Uses(uses), _) => Ok(uses),
+            _ => Err(out_of_turn()),
+        }
+    }
+
     fn isolation(&self) -> Result<Isolation, Failure> {
         match self.ask(Task::Probe)? {
             (Report::Probed(refused), landlock) => {
@@ -157,7 +165,7 @@ fn attend(
                 });
             }
             Report::Failed(failure) => return Err(bounded(failure)),
-            Report::Ready { .. } | Report::Compiled(_) | Report::Probed(_) => {
+            Report::Ready { .. } | Report::Compiled(_) | Report::Uses(_) | Report::Probed(_) => {
                 return Err(out_of_turn());
             }
         }

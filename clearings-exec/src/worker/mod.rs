@@ -49,6 +49,7 @@ fn obey(
             link.report(&Report::Warnings(std::mem::take(&mut program.warnings)), "");
             call(&program)
         }
+        Task::Uses(source) => Ok((Report::Uses(engine::uses(source)?), String::new())),
         Task::Probe => Ok((Report::Probed(linux::probe()), String::new())),
     }
 }

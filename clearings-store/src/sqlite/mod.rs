@@ -37,6 +37,11 @@ pub struct SqliteStore {
 }
 
 impl SqliteStore {
+    /// The names of the migrations that an opened library has had, in order.
+    pub fn migrations() -> Vec<String> {
+        (1..=open::FORMAT).map(|format| format!("format-{format}")).collect()
+    }
+
     /// The library in the folder `home`. Nothing is opened or created before its first use.
     pub fn new(home: impl Into<PathBuf>) -> Self {
         Self { home: home.into(), retention: Retention::default(), idle: Mutex::default() }

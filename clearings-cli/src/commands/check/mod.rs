@@ -2,12 +2,17 @@
 
 mod contract;
 mod files;
+mod journey;
+mod parity;
+mod schema;
+mod upgrade;
 mod view;
 mod visual;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
+pub(crate) use self::view::show_findings;
 use crate::context::Context;
 use crate::report::Status;
 
@@ -21,14 +26,29 @@ pub(crate) struct Check {
 enum Kind {
     /// Try a routine on inputs made from its schema, and on damaged fixtures
     Contract(contract::Contract),
+    /// Label the changes between two SQLite schemas or two contracts, and rehearse the migration
+    Schema(schema::Schema),
+    /// Say whether this project's routines will work on another machine
+    Parity(parity::Parity),
+    /// Say what a release's changes mean for the stored routines
+    Upgrade(upgrade::Upgrade),
     /// Compare two PNG pictures
     Visual(visual::Visual),
+    /// Take written steps through a loopback page in Chromium
+    Journey(journey::Journey),
 }
 
 impl Check {
     pub(crate) fn perform(self, context: &Context) -> Result<Status> {
         let report = match self.kind {
             Kind::Contract(check) => check.report(context)?,
+            Kind::Schema(check) => check.report(context)?,
+            Kind::Parity(check) => match check.report(context)? {
+                Some(report) => report,
+                None => return Ok(Status::Passed),
+            },
+            Kind::Upgrade(check) => check.report(context)?,
+            Kind::Journey(check) => check.report()?,
             Kind::Visual(check) => check.report()?,
         };
         context.answer(&report, |screen| view::show(screen, &report));

@@ -1,0 +1,126 @@
+//! What has to be dropped, created and altered to get from one layout to another.
+
+use std::collections::HashSet;
+
+use super::layout::{Kind, Layout, Object, Table, key};
+use super::tables::{self, Alteration};
+use super::{Scratch, sql};
+use crate::check::report::counted;
+use crate::check::{Finding, Safety};
+
+#[derive(Default)]
+pub(super) struct Plan<'a> {
+    pub(super) findings: Vec<Finding>,
+    pub(super) dropped_objects: Vec<&'a Object>,
+    pub(super) dropped_tables: Vec<&'a Table>,
+    pub(super) created_tables: Vec<&'a Table>,
+    pub(super) altered_tables: Vec<Alteration<'a>>,
+    /// New and changed ones, and those that go with a rebuilt table.
+    pub(super) created_objects: Vec<&'a Object>,
+}
+
+impl<'a> Plan<'a> {
+    /// `db` has the layout `old`, and says how much data each change touches.
+    pub(super) fn between(
+        old: &'a Layout,
+        new: &'a Layout,
+        db: &mut dyn Scratch,
+    ) -> Result<Self, String> {
+        let mut plan = Self::default();
+        for (name, table) in &new.tables {
+            let Some(before) = old.tables.get(name) else {
+                let message = format!("Create table `{}`.", table.name);
+                plan.findings.push(
+                    Finding::change(Safety::Safe, "create-table", message)
+                        .with("table", &table.name),
+                );
+                plan.created_tables.push(table);
+                continue;
+            };
+            let (findings, alteration) = tables::compare(before, table, db)?;
+            plan.altered_tables.extend((!findings.is_empty()).then_some(alteration));
+            plan.findings.extend(findings);
+        }
+        plan.compare_objects(old, new);
+        for (_, table) in old.tables.iter().filter(|(name, _)| !new.tables.contains_key(*name)) {
+            let rows = count(db, &sql::name(&table.name))?;
+            let rows = if rows == 0 {
+                "all its rows".to_owned()
+            } else {
+                format!("its {}", counted(rows, "row"))
+            };
+            let message = format!("Drop table `{}`, with {rows}.", table.name);
+            plan.findings.push(
+                Finding::change(Safety::Destructive, "drop-table", message)
+                    .with("table", &table.name),
+            );
+            plan.dropped_tables.push(table);
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn rebuilds(&self) -> impl Iterator<Item = &Alteration<'a>> {
+        self.altered_tables.iter().filter(|alteration| alteration.needs_rebuild)
+    }
+
+    fn compare_objects(&mut self, old: &'a Layout, new: &'a Layout) {
+        let mut replaced: HashSet<_> = self.rebuilds().map(|it| key(&it.new.name)).collect();
+        for (name, object) in &old.objects {
+            let after = new.objects.get(name);
+            let is_same = after.is_some_and(|after| after.means_the_same_as(object));
+            if !is_same {
+                self.findings.push(dropping(object, after.is_some()));
+                // A view's triggers go with it.
+                replaced.extend((object.kind == Kind::View).then(|| key(&object.name)));
+            }
+            if !is_same || replaced.contains(&key(&object.table)) {
+                self.dropped_objects.insert(0, object);
+            }
+        }
+        for (name, object) in &new.objects {
+            let is_same = old.objects.get(name).is_some_and(|it| it.means_the_same_as(object));
+            if !is_same {
+                self.findings.push(creating(object, old.tables.contains_key(&key(&object.table))));
+            }
+            if !is_same || replaced.contains(&key(&object.table)) {
+                self.created_objects.push(object);
+            }
+        }
+    }
+}
+
+/// The number of rows in `source`, which is what follows `FROM`.
+pub(super) fn count(db: &mut dyn Scratch, source: &str) -> Result<usize, String> {
+    let text = db.text(&format!("SELECT CAST(count(*) AS TEXT) FROM {source}"))?;
+    text.parse().map_err(|_| format!("{text} is no count"))
+}
+
+fn dropping(object: &Object, comes_back: bool) -> Finding {
+    let (safety, remark) = match object.kind {
+        Kind::Table => (Safety::Destructive, ", with all its rows"),
+        Kind::Index if object.is_unique() => (Safety::Review, ", which kept its values unique"),
+        Kind::Index => (Safety::Safe, ""),
+        Kind::View | Kind::Trigger => (Safety::Review, ""),
+    };
+    let purpose = if comes_back { ", to define it anew" } else { "" };
+    change(object, safety, "Drop", &format!("{remark}{purpose}"))
+}
+
+fn creating(object: &Object, has_rows: bool) -> Finding {
+    let (safety, remark) = match object.kind {
+        Kind::Index if has_rows && object.is_unique() => {
+            (Safety::Review, ". It is unique, which fails if two rows agree")
+        }
+        Kind::Trigger if has_rows => (Safety::Review, ", which changes what writes do"),
+        _ => (Safety::Safe, ""),
+    };
+    change(object, safety, "Create", remark)
+}
+
+fn change(object: &Object, safety: Safety, verb: &str, remark: &str) -> Finding {
+    let Object { kind, name, table, .. } = object;
+    let on = if name == table { String::new() } else { format!(" on `{table}`") };
+    let message = format!("{verb} {} `{name}`{on}{remark}.", kind.name());
+    let kind = format!("{}-{}", key(verb), kind.name());
+    Finding::change(safety, &kind, message).with("table", table).with("name", name)
+}

@@ -1,0 +1,185 @@
+//! Writes a plan as SQL: one transaction, which checks its own work before it commits.
+//!
+//! The `sqlite3` shell goes on after a failed statement, and would drop a table whose rows it had
+//! failed to copy. So each step earns a mark, and a missing mark rolls everything back.
+
+use super::layout::{Layout, Table};
+use super::plan::Plan;
+use super::rename::Step;
+use super::sql::{ended, literal, name};
+use super::tables::{Alteration, only_in};
+
+/// What a table is called while it is rebuilt.
+const OLD: &str = "_rebuilding";
+const VIOLATIONS: &str = "(SELECT count(*) FROM pragma_foreign_key_check)";
+
+#[derive(Default)]
+struct Script {
+    text: String,
+    marks: usize,
+}
+
+pub(super) fn write(renames: &[Step], plan: &Plan<'_>, target: &Layout) -> String {
+    if renames.is_empty() && plan.findings.is_empty() {
+        return "-- No changes.\n".to_owned();
+    }
+    let mut script = Script::default();
+    for finding in renames.iter().map(|step| &step.finding).chain(&plan.findings) {
+        let label = finding.safety.map_or("", |safety| safety.as_str());
+        script.line(&format!("-- {label}: {}", finding.message.replace(char::is_control, " ")));
+    }
+    let has_foreign_keys = target
+        .tables
+        .values()
+        .flat_map(|it| it.rules.values())
+        .any(|it| it.starts_with("FOREIGN KEY"));
+    let violations = if has_foreign_keys { VIOLATIONS } else { "0" };
+    script.line("\nPRAGMA foreign_keys = OFF;\nPRAGMA legacy_alter_table = OFF;\nBEGIN;");
+    script.line("CREATE TEMP TABLE _marks (mark);");
+    script.line(&format!("CREATE TEMP TABLE _before AS SELECT {violations} AS violations;"));
+    script.require("NOT (SELECT foreign_keys FROM pragma_foreign_keys)");
+    for step in renames {
+        script.line(&step.sql);
+    }
+    script.changes(plan);
+    for table in renames.iter().filter_map(|step| step.finding.details.get("table")?.as_str()) {
+        target
+            .tables
+            .get(&table.to_ascii_lowercase())
+            .into_iter()
+            .for_each(|it| script.require_columns(it));
+    }
+    script.finish(violations)
+}
+
+impl Script {
+    fn line(&mut self, text: &str) {
+        self.text.extend([text, "\n"]);
+    }
+
+    fn require(&mut self, condition: &str) {
+        self.marks += 1;
+        self.line(&format!("INSERT INTO _marks SELECT {} WHERE {condition};", self.marks));
+    }
+
+    fn require_presence(&mut self, present: bool, kind: &str, object: &str) {
+        let not = if present { "" } else { "NOT " };
+        let object = literal(object);
+        self.require(&format!(
+            "{not}EXISTS (SELECT 1 FROM sqlite_master WHERE type = '{kind}' AND name = {object})"
+        ));
+    }
+
+    /// The table has these columns and no others.
+    fn require_columns(&mut self, table: &Table) {
+        let names: Vec<_> = table.columns.keys().map(|column| literal(column)).collect();
+        self.require(&format!(
+            "(SELECT count(*) = {} AND min(lower(name) IN ({})) FROM pragma_table_xinfo({}))",
+            names.len(),
+            names.join(", "),
+            literal(&table.name)
+        ));
+    }
+
+    fn changes(&mut self, plan: &Plan<'_>) {
+        let dropped = plan.dropped_objects.iter().map(|it| (it.kind.name(), &it.name));
+        for (kind, object) in
+            dropped.chain(plan.dropped_tables.iter().map(|it| ("table", &it.name)))
+        {
+            self.line(&format!("\nDROP {} {};", kind.to_ascii_uppercase(), name(object)));
+            self.require_presence(false, kind, object);
+        }
+        for table in &plan.created_tables {
+            self.line("");
+            self.require_presence(false, "table", &table.name);
+            self.line(&ended(&table.sql));
+            self.require_columns(table);
+        }
+        for alteration in &plan.altered_tables {
+            self.line("");
+            if alteration.needs_rebuild {
+                self.rebuild(alteration)
+            } else {
+                self.alter(alteration)
+            }
+            self.require_columns(alteration.new);
+        }
+        for object in &plan.created_objects {
+            self.line(&format!("\n{}", ended(&object.sql)));
+            self.require_presence(true, object.kind.name(), &object.name);
+        }
+    }
+
+    /// In legacy mode SQLite leaves other tables, views and triggers as they are, and does not mind
+    /// that one of them is broken for a moment.
+    fn in_legacy_mode(&mut self, statement: &str) {
+        self.line(&format!(
+            "PRAGMA legacy_alter_table = ON;\n{statement}\nPRAGMA legacy_alter_table = OFF;"
+        ));
+    }
+
+    fn alter(&mut self, &Alteration { old, new, .. }: &Alteration<'_>) {
+        let table = name(&new.name);
+        for column in only_in(new, old) {
+            self.line(&format!("ALTER TABLE {table} ADD COLUMN {};", column.definition));
+        }
+        for column in only_in(old, new) {
+            self.in_legacy_mode(&format!(
+                "ALTER TABLE {table} DROP COLUMN {};",
+                name(&column.name)
+            ));
+        }
+    }
+
+    fn rebuild(&mut self, &Alteration { old, new, .. }: &Alteration<'_>) {
+        let table = name(&new.name);
+        self.require_columns(old);
+        self.in_legacy_mode(&format!("ALTER TABLE {table} RENAME TO {OLD};"));
+        self.line(&ended(&new.sql));
+        let kept = new
+            .columns
+            .iter()
+            .filter(|(key, it)| old.columns.contains_key(*key) && it.expression.is_none());
+        let mut columns: Vec<_> = kept.map(|(_, column)| name(&column.name)).collect();
+        let has_row_ids =
+            |it: &Table| !it.has_rule("WITHOUT ROWID") && !it.columns.contains_key("_rowid_");
+        let is_copied = new.row_id.as_ref().is_some_and(|column| old.columns.contains_key(column));
+        if has_row_ids(old) && has_row_ids(new) && !is_copied {
+            columns.insert(0, "_rowid_".to_owned());
+        }
+        if old.has_rule("AUTOINCREMENT") && new.has_rule("AUTOINCREMENT") {
+            self.line(&format!(
+                "UPDATE sqlite_sequence SET name = {} WHERE name = '{OLD}';",
+                literal(&new.name)
+            ));
+        }
+        if !columns.is_empty() {
+            // `OR ABORT` overrules a conflict clause that would drop rows without a word.
+            let columns = columns.join(", ");
+            self.line(&format!(
+                "INSERT OR ABORT INTO {table} ({columns}) SELECT {columns} FROM {OLD};"
+            ));
+        }
+        self.require(&format!("(SELECT count(*) FROM {table}) = (SELECT count(*) FROM {OLD})"));
+        self.line(&format!("DROP TABLE {OLD};"));
+    }
+
+    fn finish(mut self, violations: &str) -> String {
+        self.line(&format!(
+            "
+CREATE TEMP TABLE _verdict (
+  steps CONSTRAINT \"every step must take effect\" CHECK (steps),
+  keys CONSTRAINT \"no row may newly break a foreign key\" CHECK (keys)
+);
+INSERT INTO _marks SELECT 0 FROM _before WHERE {violations} <= violations;
+INSERT OR ROLLBACK INTO _verdict SELECT count(*) FILTER (WHERE mark > 0) = {}, count(*) FILTER (WHERE mark = 0) FROM _marks;
+DROP TABLE temp._verdict;
+DROP TABLE temp._before;
+DROP TABLE temp._marks;
+COMMIT;
+PRAGMA foreign_keys = ON;",
+            self.marks
+        ));
+        self.text
+    }
+}

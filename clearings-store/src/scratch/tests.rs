@@ -1,0 +1,172 @@
+use clearings_core::check::{MigrationOptions, Report, SchemaFile, SchemaForm, compare_databases};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn compare(current: &str, target: &str) -> Report {
+    let [current, target] = [current, target]
+        .map(|sql| SchemaFile { path: Path::new("a.sql"), form: SchemaForm::Sql(sql) });
+    let options = MigrationOptions { allow_destructive: true, ..MigrationOptions::default() };
+    compare_databases(&SqliteScratches, current, target, &options).unwrap()
+}
+
+fn database(sql: &str) -> Box<dyn Scratch> {
+    let mut database = SqliteScratches.blank().unwrap();
+    database.execute(sql).unwrap();
+    database
+}
+
+/// Each of these can hold the numbers that the rows are given.
+const COLUMNS: [&str; 7] = [
+    "INTEGER",
+    "TEXT",
+    "INT NOT NULL DEFAULT -1",
+    "TEXT DEFAULT 'it''s' COLLATE NOCASE",
+    "INTEGER UNIQUE",
+    "INTEGER DEFAULT (1 + 1)",
+    "INTEGER REFERENCES parent (id) ON DELETE CASCADE",
+];
+
+/// A table with a child, a view and a trigger, whose own columns and index vary.
+#[derive(Clone, Debug)]
+struct Shape {
+    columns: Vec<(&'static str, &'static str)>,
+    indexed: bool,
+    tail: &'static str,
+}
+
+impl Shape {
+    fn sql(&self) -> String {
+        let columns: String =
+            self.columns.iter().map(|(name, rest)| format!(", [{name}] {rest}")).collect();
+        let index = self.columns.first().filter(|_| self.indexed);
+        let index =
+            index.map_or(String::new(), |(name, _)| format!("CREATE INDEX i ON t ([{name}], id);"));
+        format!(
+            "CREATE TABLE parent (id INTEGER PRIMARY KEY);
+            CREATE TABLE t (id INTEGER PRIMARY KEY {columns} {};
+            CREATE TABLE child (t REFERENCES t ON DELETE CASCADE);
+            CREATE VIEW v AS SELECT id FROM t;
+            CREATE TRIGGER gone AFTER DELETE ON t BEGIN DELETE FROM parent; END; {index}",
+            self.tail
+        )
+    }
+
+    fn rows(&self) -> String {
+        let row = |n: u8| {
+            format!("INSERT INTO t VALUES ({n}{});", format!(", {n}").repeat(self.columns.len()))
+        };
+        format!(
+            "INSERT INTO parent VALUES (3), (5); {} {} INSERT INTO child VALUES (3);",
+            row(3),
+            row(5)
+        )
+    }
+}
+
+fn shapes() -> impl Strategy<Value = Shape> {
+    let names = prop::sample::subsequence(vec!["a", "order", "c \"d\"", "é"], 0..=4).prop_shuffle();
+    let kinds = prop::collection::vec(prop::sample::select(&COLUMNS[..]), 4);
+    let tail = prop::sample::select(&[")", ")", ", CHECK (id > 0))", ") WITHOUT ROWID"][..]);
+    (names, kinds, any::<bool>(), tail).prop_map(|(names, kinds, indexed, tail)| Shape {
+        columns: names.into_iter().zip(kinds).collect(),
+        indexed,
+        tail,
+    })
+}
+
+/// The schema as SQLite's own pragmas give it.
+const DESCRIPTION: &str = "SELECT json_array(
+    (SELECT json_group_array(json_array(name, type, [notnull], dflt_value, pk)) FROM pragma_table_xinfo('t')),
+    (SELECT json_group_array(name ORDER BY name) FROM sqlite_schema),
+    (SELECT json_group_array(name) FROM pragma_index_info('i')),
+    (SELECT json_group_array([from] ORDER BY [from]) FROM pragma_foreign_key_list('t')),
+    (SELECT [table] FROM pragma_foreign_key_list('child')),
+    (SELECT wr FROM pragma_table_list('t')))";
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 150, ..Default::default() })]
+
+    #[test]
+    fn a_migration_reaches_the_target_and_keeps_the_data(old in shapes(), new in shapes()) {
+        let current = old.sql() + &old.rows();
+        let report = compare(&current, &new.sql());
+        prop_assert!(report.ok, "{report:#?}");
+        let mut migrated = database(&format!("PRAGMA foreign_keys = ON; {current}"));
+        migrated.execute(report.details["migration"].as_str().unwrap()).unwrap();
+        prop_assert_eq!(migrated.text(DESCRIPTION), database(&new.sql()).text(DESCRIPTION));
+        for (name, _) in new.columns.iter().filter(|new| old.columns.iter().any(|old| old.0 == new.0)) {
+            let values = migrated.text(&format!("SELECT group_concat([{name}] ORDER BY id) FROM t"));
+            prop_assert_eq!(values.unwrap(), "3,5");
+        }
+        let others = "SELECT (SELECT count(*) FROM parent) || (SELECT count(*) FROM child) || (SELECT count(*) FROM v)";
+        prop_assert_eq!(migrated.text(others).unwrap(), "212");
+    }
+}
+
+#[test]
+fn spelling_is_no_change() {
+    let report = compare(
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, a text default null unique CHECK(a<>'')); CREATE INDEX i ON t(a ASC)",
+        "create table if not exists \"t\" (\n  [id] integer NOT NULL, -- key\n  `a` TEXT,
+        PRIMARY KEY (id), UNIQUE (a), check (a <> ''));\ncreate index i on t (A); -- end",
+    );
+    assert_eq!(report.findings, []);
+}
+
+#[test]
+fn a_rebuild_keeps_row_ids_and_the_sequence() {
+    let tables = |kind| {
+        format!(
+            "CREATE TABLE t (id INTEGER PRIMARY KEY AUTOINCREMENT, a {kind}); CREATE TABLE u (a {kind});"
+        )
+    };
+    let current = tables("INT")
+        + "INSERT INTO t VALUES (1, 1), (9, 9); DELETE FROM t WHERE id = 9; INSERT INTO u (rowid) VALUES (7);";
+    let mut migrated = database(&current);
+    migrated
+        .execute(compare(&current, &tables("TEXT")).details["migration"].as_str().unwrap())
+        .unwrap();
+    migrated.execute("INSERT INTO t (a) VALUES ('new')").unwrap();
+    assert_eq!(
+        migrated.text("SELECT max(id) || ',' || (SELECT rowid FROM u) FROM t").unwrap(),
+        "10,7"
+    );
+}
+
+#[test]
+fn what_the_rows_do_not_fit_fails_the_rehearsal() {
+    let current = "CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE t (a); INSERT INTO t VALUES (1), (1), (NULL);";
+    for (definition, more, cause) in [
+        ("a NOT NULL ON CONFLICT IGNORE", "", "NOT NULL constraint failed: t.a"),
+        ("a UNIQUE ON CONFLICT REPLACE", "", "UNIQUE constraint failed: t.a"),
+        ("a REFERENCES p", "", "break a foreign key"),
+        ("a", "CREATE VIEW v AS SELECT gone FROM t", "view v"),
+    ] {
+        let report = compare(
+            current,
+            &format!(
+                "CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE t ({definition}); {more}"
+            ),
+        );
+        assert!(!report.ok && report.details["migration"].is_null(), "{definition}");
+        assert!(report.findings.last().unwrap().message.contains(cause), "{report:#?}");
+    }
+}
+
+#[test]
+fn a_type_change_that_alters_values_is_destructive() {
+    for (from, value, to, label) in [
+        ("TEXT", "'007'", "INTEGER", "destructive"),
+        ("TEXT", "'7'", "REAL", "review"),
+        ("TEXT", "'seven'", "INTEGER", "review"),
+        ("INTEGER", "9007199254740993", "REAL", "destructive"),
+        ("INTEGER", "9007199254740993", "TEXT", "review"),
+        ("INTEGER", "7", "BIGINT", "safe"),
+    ] {
+        let current = format!("CREATE TABLE t (a {from}); INSERT INTO t VALUES ({value})");
+        let report = compare(&current, &format!("CREATE TABLE t (a {to})"));
+        assert_eq!(report.findings[0].safety.unwrap().as_str(), label, "{value} as {to}");
+    }
+}
