@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Replay, Spent};
+use crate::check::Finding;
 use crate::{
     Change, Digest, Draft, Evidence, ExampleName, Routine, RoutineId, StoreError, Timestamp,
 };
@@ -124,6 +125,7 @@ pub struct Proposal {
     pub(super) draft: Draft,
     pub(super) evidence: Evidence,
     pub(super) replay: Replay,
+    pub(super) checks: Vec<Finding>,
     pub(super) provenance: Provenance,
 }
 

@@ -70,6 +70,8 @@ pub struct Review {
     pub contract_diff: String,
     /// What the change of schemas, capabilities and limits means for callers.
     pub findings: Vec<Finding>,
+    /// What `check contract` found when it was staged. None of it bars approval.
+    pub checks: Vec<Finding>,
     /// What the contract asks to read.
     pub capabilities: BTreeSet<Capability>,
     /// Those that the base version did not ask for.
@@ -163,7 +165,7 @@ impl Library {
         stored: StoredProposal,
     ) -> Result<Review, Error> {
         let state = self.state_of(project, &stored)?;
-        let Proposal { id, digest, at, base, draft, evidence, replay, provenance, .. } =
+        let Proposal { id, digest, at, base, draft, evidence, replay, checks, provenance, .. } =
             stored.proposal;
         let before = base.as_ref().map(|base| self.base_draft(base, &draft.name)).transpose()?;
         let shift = Shift { before: before.as_ref(), after: &draft };
@@ -199,6 +201,7 @@ impl Library {
             source_diff: shift.source_diff(),
             contract_diff: shift.contract_diff(),
             findings: shift.findings()?,
+            checks,
             added_capabilities: shift.added_capabilities(),
             dropped_examples: shift.dropped_examples(),
             error: evidence.error,

@@ -65,7 +65,7 @@ impl Library {
         Ok(evidence)
     }
 
-    /// Completes the evidence with a replay, and stores the proposal.
+    /// Completes the evidence with a replay and `check contract`, and stores the proposal.
     pub(super) fn keep(
         &self,
         project: &Project,
@@ -75,6 +75,7 @@ impl Library {
         provenance: Provenance,
     ) -> Result<Review, Error> {
         let replay = current.map(|routine| self.replay(project, routine, &draft)).transpose()?;
+        let checks = evidence.ok.then(|| self.contract_findings(&draft)).transpose()?;
         let base = current.map(Base::from);
         let proposal = Proposal {
             id,
@@ -85,6 +86,7 @@ impl Library {
             draft,
             evidence,
             replay: replay.unwrap_or_default(),
+            checks: checks.unwrap_or_default(),
             provenance,
         };
         self.store.stage(&proposal)?;

@@ -7,6 +7,7 @@ use clearings_core::{Expected, Outcome};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::commands::check::show_findings;
 use crate::report::error_with_hint;
 use crate::terminal::{Screen, Tone, counted};
 
@@ -45,6 +46,10 @@ pub(super) fn evidence(screen: &mut Screen, review: &Review) {
     }
     replay(screen, &review.replay);
     findings(screen, review);
+    if !review.checks.is_empty() {
+        screen.heading("On other inputs and damaged fixtures");
+        show_findings(screen, &review.checks);
+    }
     list(screen, "Questions", Tone::Accent, &review.questions);
     list(screen, "Warnings", Tone::Plain, &review.warnings);
     list(screen, "Take note", Tone::Warn, &review.notices);

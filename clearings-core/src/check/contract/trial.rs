@@ -15,9 +15,6 @@ use crate::{
     Library, Outcome, Program, RoutineName, World,
 };
 
-/// After this long, the cases that are left are counted and not run.
-const TIME_ALLOWED: Duration = Duration::from_secs(60);
-
 /// An example that passes, and completes.
 pub(super) struct Passed<'a> {
     pub(super) name: &'a ExampleName,
@@ -47,6 +44,8 @@ pub(super) struct Trials<'a> {
     library: &'a Library,
     checker: &'a Checker,
     program: &'a Program,
+    /// After this long, the cases that are left are counted and not run.
+    time: Duration,
     deadline: Duration,
     cases: Vec<Case>,
     not_run: usize,
@@ -55,10 +54,15 @@ pub(super) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(super) fn new(library: &'a Library, checker: &'a Checker, program: &'a Program) -> Self {
-        let deadline = library.clock.uptime() + TIME_ALLOWED;
+    pub(super) fn new(
+        library: &'a Library,
+        checker: &'a Checker,
+        program: &'a Program,
+        time: Duration,
+    ) -> Self {
+        let deadline = library.clock.uptime() + time;
         let (cases, not_run, crashes, findings) = Default::default();
-        Self { library, checker, program, deadline, cases, not_run, crashes, findings }
+        Self { library, checker, program, time, deadline, cases, not_run, crashes, findings }
     }
 
     /// Whether the validator lets this input through.
@@ -120,7 +124,7 @@ impl<'a> Trials<'a> {
 
     pub(super) fn into_report(mut self, routine: &RoutineName) -> Report {
         if self.not_run > 0 {
-            let (left, seconds) = (counted(self.not_run, "case"), TIME_ALLOWED.as_secs());
+            let (left, seconds) = (counted(self.not_run, "case"), self.time.as_secs());
             let message = format!("The check stopped after {seconds} s, with {left} not run.");
             self.findings.push(Finding::warning("not-run", message));
         }
