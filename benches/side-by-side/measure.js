@@ -18,6 +18,7 @@ import { fileURLToPath } from "node:url";
  * @typedef {object} Contender
  * @property {string[]} argv The program and its arguments. It runs in the project's folder.
  * @property {string} [stdin] A file of the project to read as standard input.
+ * @property {number} [negative] The exit status of its negative verdict, if that is not 1.
  * @property {(stdout: string) => unknown} [answer] What must equal the others' answers; by default, the JSON it prints.
  */
 
@@ -30,14 +31,18 @@ export const binary = resolve(process.env.CLEARINGS_BINARY ?? join(HERE, "../../
 export const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
 
 /**
- * Bun's own executable, which is installed on first use.
+ * A peer's own executable, which is installed on first use.
+ * @param {string} program Its path in `node_modules`.
  * @returns {string}
  */
-export function bun() {
-  const path = join(HERE, "node_modules/.bin/bun");
+export function peer(program) {
+  const path = join(HERE, "node_modules", program);
   if (!fs.existsSync(path)) execFileSync("npm", ["install", "--no-audit", "--no-fund"], { cwd: HERE, stdio: ["ignore", 2, 2] });
   return fs.realpathSync(path);
 }
+
+/** @type {() => string} */
+export const bun = () => peer(".bin/bun");
 
 /**
  * `clearings run`, whose answer is the routine's output.
@@ -132,15 +137,15 @@ export class Bench {
   }
 
   /**
-   * Runs a contender once, untimed. Status 1 is let through if it printed something: that is a negative verdict.
+   * Runs a contender once, untimed. A negative verdict is let through if it printed something.
    * @param {Contender} contender
    * @returns {{status: number, stdout: string}}
    */
-  run({ argv, stdin }) {
+  run({ argv, stdin, negative = 1 }) {
     const input = stdin && fs.readFileSync(join(this.project, stdin));
     const options = { cwd: this.project, env: this.env, input, maxBuffer: 1 << 30 };
     const { status, stdout, stderr, error } = spawnSync(argv[0], argv.slice(1), { ...options, encoding: "utf8" });
-    if (status === 0 || (status === 1 && stdout)) return { status, stdout };
+    if (status === 0 || (status === negative && stdout)) return { status, stdout };
     throw new Error(`${argv.join(" ")} exited with ${status}: ${error ?? stderr + stdout}`);
   }
 
