@@ -2,6 +2,7 @@
 //
 // `<num>` stands for an expression of that type, `<$num>` for a variable that may be assigned, and
 // `<a¦b>` for one of its choices. Whatever is stored is cut short first, so nothing grows unbounded.
+// Powers are rounded, since their last bit is not always that of Node 20.
 
 const lines = (text) => text.trim().split(/\s*\n\s*/);
 
@@ -28,7 +29,7 @@ export const templates = {
     (<num> <+¦-¦*¦/¦%> <num>)
     (<num> <&¦|¦^¦≪¦≫¦⋙> <num>)
     (<any> <-¦*¦/¦%> <any>)
-    (<num> ** <small>)
+    Math.fround(<num> ** <small>)
     (<-¦+¦~> <any>)
     (<$num><++¦-->)
     (<++¦--><$num>)
@@ -127,7 +128,7 @@ export const templates = {
     <obj>.c?.length
     <obj>.z?.y.x(<any>)
     <any>?.toString().length
-    <any>.length
+    (<any>).length
     (<obj>.<a¦b> <=¦??=¦||=> <stored>)
     (<arr>[<small>] = <stored>)
     (<$any> <=¦??=¦&&=> <stored>)

@@ -32,7 +32,8 @@ export const simple = String.raw`
   [<arr>[0], <obj>.a = 1] = [<stored>, <stored>];
   ({ a: <$any> = <stored>, m: { b: <$any> } = {}, ...<$obj> } = <obj>);
   <$num> <=¦+=¦-=¦*=¦%=¦/=¦⋙=> <num>;
-  <$any> <-=¦*=¦**=> <small>;
+  <$any> <-=¦*=> <small>;
+  <$any> **= <0¦1¦2>;
   <$num><++¦-->;
   <$str> += <stored>;
   <$str> += <stored>;

@@ -3,5 +3,6 @@
 
 mod host;
 mod model;
+mod revision;
 mod store;
 mod workers;
