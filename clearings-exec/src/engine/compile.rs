@@ -30,7 +30,7 @@ pub(crate) fn compile(source: &str) -> Result<Program, Failure> {
     let allocator = Allocator::default();
 
     let (mut program, mut scoping) = parse(&allocator, source, &lines)?;
-    let awaits = linkage::check(&program, &lines)?;
+    let awaits = linkage::check(&program, &scoping, &lines)?;
     if program.source_type.is_typescript() {
         let stripped = Transformer::new(&allocator, Path::new(""), &TransformOptions::default())
             .build_with_scoping(scoping, &mut program);

@@ -161,7 +161,10 @@ fn describe(expression: &Expression<'_>) -> String {
         Expression::Identifier(name) => name.name.trim_start_matches(HELPERS).to_owned(),
         Expression::ThisExpression(_) => "this".to_owned(),
         Expression::NumericLiteral(number) => number.value.to_string(),
-        Expression::CallExpression(call) => format!("{}(...)", describe(&call.callee)),
+        Expression::CallExpression(call) => match call.callee.as_member_expression() {
+            Some(member) if member.object().is_specific_id(HELPERS) => "(...)".to_owned(),
+            _ => format!("{}(...)", describe(&call.callee)),
+        },
         Expression::AssignmentExpression(assignment) => describe(&assignment.right),
         Expression::ConditionalExpression(it) if it.alternate.is_identifier_reference() => {
             describe(&it.alternate)

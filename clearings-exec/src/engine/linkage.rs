@@ -20,6 +20,12 @@ use crate::repairs::rewrites::HELPERS;
 pub(super) const MODULE: &str = "$$_module";
 const MAIN: &str = "$$_main";
 
+/// Why `eval` and `Function` are refused, and what to write instead.
+pub(super) const CODE_FROM_TEXT: (&str, &str) = (
+    "Making code from text with `eval` or `Function`",
+    "Write the code in the routine itself, or use `JSON.parse` for data.",
+);
+
 /// What stands in for a source's imports and exports.
 pub(super) struct Linkage {
     /// Statements, on one line, that bind the imported names.
@@ -31,13 +37,18 @@ pub(super) struct Linkage {
 }
 
 /// Refuses other modules and syntax that cannot run. Says whether the top level awaits.
-pub(super) fn check(program: &Program<'_>, lines: &Lines) -> Result<bool, Failure> {
-    let mut checker = Checker { lines, functions: 0, awaits: false, refusal: None };
+pub(super) fn check(
+    program: &Program<'_>,
+    scoping: &Scoping,
+    lines: &Lines,
+) -> Result<bool, Failure> {
+    let mut checker = Checker { scoping, lines, functions: 0, awaits: false, refusal: None };
     checker.visit_program(program);
     checker.refusal.map_or(Ok(checker.awaits), Err)
 }
 
 struct Checker<'l> {
+    scoping: &'l Scoping,
     lines: &'l Lines,
     functions: usize,
     awaits: bool,
@@ -47,6 +58,16 @@ struct Checker<'l> {
 impl Checker<'_> {
     fn refuse(&mut self, span: Span, message: &str, hint: &str) {
         self.refusal.get_or_insert_with(|| self.lines.refuse(span, message, hint));
+    }
+
+    fn check_callee(&mut self, callee: &Expression<'_>) {
+        if let Expression::Identifier(name) = callee
+            && matches!(name.name.as_str(), "eval" | "Function")
+            && self.scoping.get_reference(name.reference_id()).symbol_id().is_none()
+        {
+            let (what, instead) = CODE_FROM_TEXT;
+            self.refuse(name.span, &format!("{what} is not supported"), instead);
+        }
     }
 
     fn check_name(&mut self, span: Span, name: &str) {
@@ -66,6 +87,8 @@ impl<'a> Visit<'a> for Checker<'_> {
             AstKind::ForOfStatement(it) => self.awaits |= it.r#await && self.functions == 0,
             AstKind::BindingIdentifier(it) => self.check_name(span, &it.name),
             AstKind::IdentifierReference(it) => self.check_name(span, &it.name),
+            AstKind::CallExpression(it) => self.check_callee(&it.callee),
+            AstKind::NewExpression(it) => self.check_callee(&it.callee),
             AstKind::ImportDeclaration(it)
                 if it.source.value != "clearings" && it.import_kind.is_value() =>
             {

@@ -9,11 +9,13 @@ use boa_engine::context::time::{Clock, JsInstant};
 use boa_engine::module::IdleModuleLoader;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::optimizer::OptimizerOptions;
-use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Source};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, Source};
 use clearings_core::{Failure, FailureCode};
 use indexmap::IndexSet;
 
+use super::linkage::CODE_FROM_TEXT;
 use super::{Call, Returned, Stop, output, stack, thrown};
+use crate::repairs::refusal;
 use crate::{module, repairs};
 
 /// How deep calls may nest: a little more than Node manages.
@@ -65,7 +67,13 @@ impl Realm {
             Stop::Threw(error) => thrown::failure(error, call.program, &mut self.context),
         });
         module::finish(&mut self.context);
-        returned
+        match (returned, refusal::take()) {
+            (Ok(Returned::Output(_)), Some(caught)) => Err(Failure::new(
+                FailureCode::Exception,
+                format!("The routine caught an error that Node may not throw: {caught}"),
+            )),
+            (returned, _) => returned,
+        }
     }
 
     fn run(&mut self, call: &Call<'_>) -> Result<Returned, Stop> {
@@ -168,8 +176,6 @@ impl HostHooks for Surroundings {
         _: bool,
         _: &mut Context,
     ) -> JsResult<()> {
-        let message = "`eval` and `Function` are not available: write the code in the routine \
-                       itself, or use `JSON.parse` for data";
-        Err(JsNativeError::eval().with_message(message).into())
+        Err(refusal::unsupported(CODE_FROM_TEXT.0, CODE_FROM_TEXT.1))
     }
 }

@@ -65,6 +65,7 @@ fn source_that_cannot_run_is_refused_with_its_line() {
         ("import { read } from 'clearings';", "no export named `read`"),
         ("import * as c from 'clearings'; c.read();", "no export named `read`"),
         ("import('clearings');", "cannot import while it runs"),
+        ("try { new Function('1') } catch {}", "`eval` or `Function`"),
         ("using a = null;", "`using`"),
     ] {
         let source = format!("export default () => 1;\r\n\r\n{source}");
@@ -166,8 +167,15 @@ fn code_cannot_be_made_at_run_time() {
         "(() => {}).constructor('')",
         "(async function* () {}).constructor('')",
     ] {
-        assert!(value(route).contains("`eval` and `Function` are not available"), "{route}");
+        assert!(value(route).contains("`eval` or `Function` is not supported"), "{route}");
     }
+}
+
+#[test]
+fn refusal_cannot_be_swallowed() {
+    let source =
+        "export default () => { try { return (1).toLocaleString('hi-IN') } catch { return '?' } }";
+    fails(source, FailureCode::Exception, &["caught", "\"hi-IN\" is not supported"]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod locale;
 mod method;
 mod native;
 pub(crate) mod number;
+pub(crate) mod refusal;
 pub(crate) mod regexp;
 pub(crate) mod rewrites;
 pub(crate) mod string;

@@ -8,11 +8,6 @@ use boa_engine::{
     js_error, js_string,
 };
 
-/// The error for something that Node does and Clearings does not.
-pub(super) fn unsupported(what: impl std::fmt::Display, instead: &str) -> JsError {
-    range_error(format!("{what} is not supported. {instead}"))
-}
-
 pub(super) fn type_error(message: impl Into<String>) -> JsError {
     JsNativeError::typ().with_message(message.into()).into()
 }

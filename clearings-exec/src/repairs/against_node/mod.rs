@@ -79,8 +79,8 @@ macro_rules! kinds {
 }
 
 kinds! {
-    date_spellings: 0,
-    date_scraps: 0,
+    date_spellings: 10,
+    date_scraps: 25,
     date_methods: 0,
     number_reading: 0,
     number_writing: 0,

@@ -3,10 +3,10 @@
 //! Stock Boa reads three spellings of a date and gives NaN for the rest, and leaves the zone's
 //! name out when it writes one.
 
+mod fields;
 mod parse;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use boa_engine::builtins::date::Date;
 use boa_engine::value::PreferredType;
@@ -37,7 +37,9 @@ fn construct(
     let date = match args {
         [value] if !value.as_object().is_some_and(|object| object.is::<Date>()) => {
             let value = value.to_primitive(context, PreferredType::Default)?;
-            let time = value.as_string().map_or(value, |text| parse(text.as_str()).into());
+            let time = value
+                .as_string()
+                .map_or(Ok(value), |text| parse(text.as_str()).map(JsValue::from))?;
             stock.construct(&[time], Some(&target), context)
         }
         _ => stock.construct(args, Some(&target), context),
@@ -51,7 +53,7 @@ fn date_parse(
     _: &JsObject,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    Ok(parse(args.get_or_undefined(0).to_string(context)?.as_str()).into())
+    Ok(parse(args.get_or_undefined(0).to_string(context)?.as_str())?.into())
 }
 
 fn with_zone_name(

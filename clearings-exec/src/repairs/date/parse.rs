@@ -1,243 +1,245 @@
-//! Reads every spelling of a date that V8 reads, and no other.
+//! Reads the spellings of a date that Node reads.
 //!
-//! The text is read as ISO 8601 for as long as it looks like that. What is left is read loosely:
-//! each number goes to the time, the zone or the day according to what stands beside it.
+//! Text in ISO 8601 is read whole. Any other is taken for a list of parts, in any order: a clock, a
+//! zone, a month's name, and numbers that make up the day. Node also finds dates in stray
+//! punctuation, such as `1::2 3`. Those are refused, since NaN would be another answer.
 
-use boa_engine::JsStr;
+use std::sync::LazyLock;
 
-use super::tokens::{MOST_DIGITS, Token, Tokens};
+use boa_engine::{JsResult, JsStr};
+use regex::bytes::{Captures, Regex};
 
-const DAY_MS: i64 = 86_400_000;
-/// A `Date` reaches this far to either side of 1970.
-const MOST_MS: i64 = 100_000_000 * DAY_MS;
+use super::fields::{Fields, Zone};
+use crate::repairs::number::is_space;
+use crate::repairs::refusal::unsupported;
+
+static ISO: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^ (\d{4} | [+-]\d{6}) (?: -(0[1-9] | 1[012]) (?: -(0[1-9] | [12]\d | 3[01]) )? )?
+          (?: t (\d\d) : (\d\d) (?: :(\d\d) (?: \.(\d+) )? )? (?: z | ([+-]) ([01]\d | 2[0-3]) :? ([0-5]\d) )? )? $",
+    )
+});
+
+/// Whatever lies between two parts is ignored.
+static PART: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?<clock> \d+ (?: :\d+ )+ ) (?: \.(?<fraction> \d+) )?
+        | (?<number> \d+) \.? -?
+        | (?: (?<month> jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) [a-z]* -? )
+        | (?<word> [a-z]+)
+        | \( [^()\x00]* \)
+        | (?<mark> [-+:()\x00])",
+    )
+});
+
+static OFFSET: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^ ([+-]) (?: (\d\d?) : ([0-5]\d) | (\d\d?) (\d\d)? ) (?: [\ ,(] | $)")
+});
+
+/// What starts like ISO 8601 and goes on otherwise, such as `2024-03-05:14:07`.
+static FALSE_START: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^ (?: -\d{6} | (?: \d{4} | \+\d{6} ) [-\d]* (?: : | -(?: \D | $ ) ) )")
+});
+
+const MONTHS: &[u8] = b"janfebmaraprmayjunjulaugsepoctnovdec";
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?x-u){text}")).expect("the pattern is valid")
+}
+
+/// Why a text gives no time.
+enum Unread {
+    NoDate,
+    Unclear,
+}
 
 /// Milliseconds since 1970, or NaN. A time without a zone is in UTC.
-pub(super) fn parse(text: JsStr<'_>) -> f64 {
-    let (mut reading, mut tokens) = (Reading::default(), Tokens::new(text));
-    let time = reading.read(&mut tokens).and_then(|()| reading.time_value());
-    time.map_or(f64::NAN, |time| time as f64)
-}
-
-/// Up to `N` numbers, in the order they were read.
-struct Numbers<const N: usize> {
-    values: [i64; N],
-    count: usize,
-}
-
-impl<const N: usize> Default for Numbers<N> {
-    fn default() -> Self {
-        Self { values: [0; N], count: 0 }
+pub(super) fn parse(text: JsStr<'_>) -> JsResult<f64> {
+    let plain: Vec<u8> = text.iter().map(simplify).collect();
+    let fields = match ISO.captures(&plain) {
+        _ if !plain.iter().any(u8::is_ascii_digit) => Err(Unread::NoDate),
+        Some(found) if !plain.starts_with(b"-000000") => iso(&found),
+        _ => Parts::default().read(&plain),
+    };
+    match fields {
+        Ok(fields) => Ok(fields.time_value()),
+        Err(Unread::NoDate) => Ok(f64::NAN),
+        Err(Unread::Unclear) => Err(unsupported(
+            format_args!("The spelling of the date {:?}", text.to_std_string_lossy()),
+            "Take its fields out with a regular expression, and pass them to `Date.UTC`.",
+        )),
     }
 }
 
-impl<const N: usize> Numbers<N> {
-    fn push(&mut self, value: i64) -> Option<()> {
-        *self.values.get_mut(self.count)? = value;
-        self.count += 1;
-        Some(())
+/// A unit as lower-case ASCII. Node takes everything from `A` upwards for a letter, but for spaces.
+fn simplify(unit: u16) -> u8 {
+    match u8::try_from(unit) {
+        _ if matches!(unit, 0x2028 | 0x2029) => 0,
+        _ if is_space(unit) => b' ',
+        Ok(byte) if byte < b'A' || byte.is_ascii_alphabetic() => byte.to_ascii_lowercase(),
+        _ => b'x',
     }
 }
 
-/// What has been read so far. Its methods give `None` for text that is no date.
-#[derive(Default)]
-struct Reading {
-    /// The year, month and day, in an order yet to be decided.
-    day: Numbers<3>,
-    named_month: Option<i64>,
-    is_iso: bool,
-    /// Hours, minutes, seconds and milliseconds.
-    time: Numbers<4>,
-    half_day: Option<i64>,
-    zone_is_west: bool,
-    zone_hours: Option<i64>,
-    zone_minutes: Option<i64>,
-    /// Unknown words may only stand before the first number.
-    seen_number: bool,
+/// The value of digits with an optional sign. One too large to count is larger than any field.
+fn value(digits: &[u8]) -> i32 {
+    str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()).unwrap_or(i32::MAX)
 }
 
-impl Reading {
-    fn read(&mut self, tokens: &mut Tokens<'_>) -> Option<()> {
-        if self.iso_day(tokens) && matches!(tokens.ahead, Token::T | Token::End) {
-            self.is_iso = true;
-            return if tokens.take() == Token::T { self.iso_time(tokens) } else { Some(()) };
-        }
-        self.seen_number = self.day.count > 0;
-        while tokens.ahead != Token::End {
-            self.loose(tokens)?;
-        }
-        Some(())
-    }
-
-    /// Reads `YYYY[-MM[-DD]]` as far as it goes, and says whether that was to its end.
-    fn iso_day(&mut self, tokens: &mut Tokens<'_>) -> bool {
-        let year = if tokens.skip(b'-') {
-            tokens.number(6, 0, i64::MAX).filter(|&year| year != 0).map(|year| -year)
-        } else {
-            let width = if tokens.skip(b'+') { 6 } else { 4 };
-            tokens.number(width, 0, i64::MAX)
-        };
-        year.and_then(|year| self.day.push(year)).is_some()
-            && [12, 31].into_iter().all(|most| {
-                !tokens.skip(b'-')
-                    || tokens.number(2, 1, most).and_then(|n| self.day.push(n)).is_some()
-            })
-    }
-
-    /// Reads `HH:mm[:ss[.fraction]][zone]`, which must end the text.
-    fn iso_time(&mut self, tokens: &mut Tokens<'_>) -> Option<()> {
-        self.time.push(tokens.number(2, 0, 24)?)?;
-        tokens.skip(b':').then_some(())?;
-        self.time.push(tokens.number(2, 0, 59)?)?;
-        if tokens.skip(b':') {
-            self.time.push(tokens.number(2, 0, 59)?)?;
-            if tokens.skip(b'.') {
-                if self.time.values[0] == 24 && !matches!(tokens.ahead, Token::Number(0, _)) {
-                    return None;
-                }
-                self.time.push(milliseconds(tokens.take())?)?;
-            }
-        }
-        match tokens.take() {
-            Token::End | Token::Z => {}
-            Token::Sign(sign @ (b'+' | b'-')) => {
-                let (hours, minutes) = match tokens.take() {
-                    Token::Number(both, 4) => (both / 100, both % 100),
-                    Token::Number(hours, 2) if tokens.skip(b':') => {
-                        (hours, tokens.number(2, 0, 59)?)
-                    }
-                    _ => return None,
-                };
-                (hours < 24 && minutes < 60).then_some(())?;
-                self.set_zone(sign == b'-', hours, Some(minutes));
-            }
-            _ => return None,
-        }
-        (tokens.ahead == Token::End).then_some(())
-    }
-
-    /// Reads the next token, and those that belong to it.
-    fn loose(&mut self, tokens: &mut Tokens<'_>) -> Option<()> {
-        let in_utc = (self.zone_hours, self.zone_minutes) == (Some(0), Some(0));
-        match tokens.take() {
-            Token::Number(value, _) => self.loose_number(value, tokens)?,
-            Token::Month(month) => {
-                self.named_month = Some(month);
-                tokens.skip(b'-');
-            }
-            Token::HalfDay(hours) if self.time.count > 0 => self.half_day = Some(hours),
-            Token::Zone(hours) if self.seen_number => self.set_zone(true, -hours, Some(0)),
-            Token::Z if self.seen_number => self.set_zone(false, 0, Some(0)),
-            Token::HalfDay(_) | Token::Zone(_) | Token::Z | Token::T | Token::Word
-                if self.seen_number || matches!(tokens.ahead, Token::Number(..)) =>
-            {
-                return None;
-            }
-            Token::Sign(sign @ (b'+' | b'-')) if in_utc || self.time.count > 0 => {
-                let Token::Number(value, digits) = tokens.ahead else {
-                    (tokens.ahead == Token::Sign(b':')).then_some(())?;
-                    self.set_zone(sign == b'-', 0, None);
-                    return Some(());
-                };
-                tokens.take();
-                let (hours, minutes) = match digits {
-                    _ if tokens.ahead == Token::Sign(b':') => (value, None),
-                    1 | 2 => (value, Some(0)),
-                    3 | 4 => (value / 100, Some(value % 100)),
-                    _ => return None,
-                };
-                self.set_zone(sign == b'-', hours, minutes);
-            }
-            Token::Sign(b'+' | b'-' | b')') if self.seen_number => return None,
-            _ => {}
-        }
-        Some(())
-    }
-
-    fn loose_number(&mut self, value: i64, tokens: &mut Tokens<'_>) -> Option<()> {
-        self.seen_number = true;
-        let fits_time = matches!((self.time.count, value), (1 | 2, ..60) | (3, ..1000));
-        if tokens.skip(b':') {
-            self.time.push(value)?;
-            if tokens.skip(b':') {
-                (self.time.count == 1).then_some(())?;
-                return self.time.push(0);
-            }
-            tokens.skip(b'.');
-        } else if tokens.skip(b'.') && fits_time {
-            self.time.push(value)?;
-            self.end_time(milliseconds(tokens.take())?);
-        } else if self.zone_hours.is_some() && self.zone_minutes.is_none() && value < 60 {
-            self.zone_minutes = Some(value);
-        } else if fits_time {
-            self.end_time(value);
-            let after = tokens.ahead;
-            matches!(after, Token::End | Token::Space | Token::Z | Token::Sign(b'+' | b'-'))
-                .then_some(())?;
-        } else {
-            self.day.push(value)?;
-            tokens.skip(b'-');
-        }
-        Some(())
-    }
-
-    /// Adds the time's last number, if there is room for it.
-    fn end_time(&mut self, value: i64) {
-        self.time.push(value);
-        self.time.count = self.time.values.len();
-    }
-
-    fn set_zone(&mut self, is_west: bool, hours: i64, minutes: Option<i64>) {
-        (self.zone_is_west, self.zone_hours, self.zone_minutes) = (is_west, Some(hours), minutes);
-    }
-
-    fn time_value(&self) -> Option<i64> {
-        let seconds = self.zone_hours.unwrap_or(0) * 3600 + self.zone_minutes.unwrap_or(0) * 60;
-        // V8 sums an absurd offset in 32 bits.
-        let offset = i64::from(i32::try_from(seconds % (1 << 32)).ok()?) * 1000;
-        let local = self.days()? * DAY_MS + self.time_of_day()?;
-        Some(if self.zone_is_west { local + offset } else { local - offset })
-            .filter(|time| time.abs() <= MOST_MS)
-    }
-
-    /// Days since 1970. The 30th of February is a day in March.
-    fn days(&self) -> Option<i64> {
-        (self.day.count > 0).then_some(())?;
-        let mut numbers = self.day.values;
-        numbers[self.day.count..].fill(1);
-        let [first, second, third] = numbers;
-        let year_leads = self.is_iso || !(1..=31).contains(&first);
-        let (year, month, day) = match (self.named_month, year_leads) {
-            (None, true) => (first, second, third),
-            (None, false) => (third, first, second),
-            (Some(month), true) => (first, month, second),
-            (Some(month), false) => (second, month, first),
-        };
-        let year = match year {
-            0..50 if !self.is_iso => year + 2000,
-            50..100 if !self.is_iso => year + 1900,
-            _ => year,
-        };
-        (year < 1_000_000 && (1..=12).contains(&month) && (1..=31).contains(&day)).then_some(())?;
-        // In a year that starts in March, the leap day comes last.
-        let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-        let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
-        Some(year * 365 + leap_days + (153 * month + 2) / 5 + day - 719_469)
-    }
-
-    fn time_of_day(&self) -> Option<i64> {
-        let mut time = self.time.values;
-        if let Some(half_day) = self.half_day {
-            (time[0] <= 12).then_some(())?;
-            time[0] = time[0] % 12 + half_day;
-        }
-        let [hours, minutes, seconds, milliseconds] = time;
-        matches!(time, [0..24, 0..60, 0..60, 0..1000] | [24, 0, 0, 0])
-            .then_some(((hours * 60 + minutes) * 60 + seconds) * 1000 + milliseconds)
-    }
+fn group(found: &Captures<'_>, index: usize) -> Option<i32> {
+    found.get(index).map(|digits| value(digits.as_bytes()))
 }
 
 /// The milliseconds in the digits after a second's point.
-fn milliseconds(token: Token) -> Option<i64> {
-    let Token::Number(value, digits) = token else { return None };
-    Some(value * 1000 / 10_i64.pow(digits.min(MOST_DIGITS)))
+fn milliseconds(digits: &[u8]) -> Result<i32, Unread> {
+    // Node drops the leading zeros of so long a fraction.
+    if digits.len() > 9 && digits[0] == b'0' {
+        return Err(Unread::Unclear);
+    }
+    Ok(value(&[digits, b"00"].concat()[..3]))
+}
+
+fn offset_minutes(sign: &[u8], hours: Option<i32>, minutes: Option<i32>) -> i32 {
+    (hours.unwrap_or(0) * 60 + minutes.unwrap_or(0)) * if sign == b"-" { -1 } else { 1 }
+}
+
+fn iso(found: &Captures<'_>) -> Result<Fields, Unread> {
+    let [hours, minutes, seconds] = [4, 5, 6].map(|index| group(found, index).unwrap_or(0));
+    let fraction = found.get(7).map_or(Ok(0), |digits| milliseconds(digits.as_bytes()))?;
+    let sign = found.get(8).map_or(&[][..], |sign| sign.as_bytes());
+    Ok(Fields {
+        day: [1, 2, 3].map(|index| group(found, index).unwrap_or(1)),
+        clock: [hours, minutes, seconds, fraction],
+        zone: Zone(offset_minutes(sign, group(found, 9), group(found, 10))),
+    })
+}
+
+/// The parts that have been met so far.
+#[derive(Default)]
+struct Parts {
+    numbers: Vec<i32>,
+    month: Option<i32>,
+    clock: Option<[i32; 4]>,
+    /// The hours that `am` or `pm` adds.
+    half_day: Option<i32>,
+    zone: Option<Zone>,
+    /// Whether some part was out of place. A later word can still show that this is no date.
+    unclear: bool,
+}
+
+impl Parts {
+    fn read(mut self, text: &[u8]) -> Result<Fields, Unread> {
+        self.unclear = FALSE_START.is_match(text);
+        let mut at = 0;
+        while let Some(part) = PART.captures_at(text, at) {
+            let whole = part.get_match();
+            let (named, after) =
+                (|name| part.name(name).map(|it| it.as_bytes()), &text[whole.end()..]);
+            at = whole.end();
+            if let Some(clock) = named("clock") {
+                self.read_clock(clock, named("fraction"), after)?;
+            } else if let Some(number) = named("number") {
+                self.numbers.push(value(number));
+            } else if let Some(name) = named("month") {
+                self.month = (1..).zip(MONTHS.chunks(3)).find(|(_, it)| *it == name).map(|it| it.0);
+            } else if let Some(word) = named("word") {
+                self.read_word(word, after)?;
+            } else if named("mark").is_some() {
+                at += self.read_mark(&text[whole.start()..])? - 1;
+            }
+        }
+        self.finish()
+    }
+
+    fn has_digits(&self) -> bool {
+        self.clock.is_some() || !self.numbers.is_empty()
+    }
+
+    fn read_clock(
+        &mut self,
+        clock: &[u8],
+        fraction: Option<&[u8]>,
+        after: &[u8],
+    ) -> Result<(), Unread> {
+        let units: Vec<i32> = clock.split(|&byte| byte == b':').map(value).collect();
+        let ends_well = matches!(after, [] | [b' ' | b'+' | b'-', ..] | [b'z'] | [b'z', b' ', ..]);
+        let read = match (&units[..], fraction) {
+            _ if self.clock.is_some() || self.unclear => None,
+            ([25..=i32::MAX, ..], _) => return Err(Unread::NoDate),
+            (&[hours, minutes, seconds @ ..60], Some(digits)) => {
+                Some([hours, minutes, seconds, milliseconds(digits)?])
+            }
+            (&[hours, minutes @ ..60], None) if ends_well => Some([hours, minutes, 0, 0]),
+            (&[hours, minutes, seconds @ ..60], None) if ends_well => {
+                Some([hours, minutes, seconds, 0])
+            }
+            (&[hours, minutes, seconds, fraction @ ..1000], None) if ends_well => {
+                Some([hours, minutes, seconds, fraction])
+            }
+            ([_, ..60] | [_, _, ..60], None)
+                if !matches!(after, [b':' | b'z' | 0, ..] | [b'.', ..]) =>
+            {
+                return Err(Unread::NoDate);
+            }
+            ([_, 60..=i32::MAX] | [_, _, 60..=i32::MAX], _)
+                if self.numbers.len() == 3 && !after.starts_with(b":") =>
+            {
+                return Err(Unread::NoDate);
+            }
+            _ => None,
+        };
+        self.unclear |= read.is_none();
+        self.clock = read.or(Some([0; 4]));
+        Ok(())
+    }
+
+    fn read_word(&mut self, word: &[u8], after: &[u8]) -> Result<(), Unread> {
+        match (word, Zone::named(word)) {
+            (b"am" | b"pm", _) if self.clock.is_some() => {
+                self.half_day = Some(if word == b"am" { 0 } else { 12 });
+            }
+            (_, Some(zone)) if self.has_digits() => self.zone = Some(zone),
+            // Only a weekday or the like may come first, and it must stand apart.
+            _ if self.has_digits() || after.first().is_some_and(u8::is_ascii_digit) => {
+                return Err(Unread::NoDate);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads punctuation, or the offset that it starts, and says how long that is.
+    fn read_mark(&mut self, rest: &[u8]) -> Result<usize, Unread> {
+        let takes_offset = self.clock.is_some() || self.zone == Some(Zone(0));
+        match (rest[0], OFFSET.captures(rest).filter(|_| takes_offset)) {
+            (b'(' | 0, _) => return Err(Unread::Unclear),
+            (_, Some(found)) => {
+                let length = (2..6).filter_map(|index| found.get(index)).map(|it| it.end()).max();
+                let [hours, minutes] = [2, 3].map(|at| group(&found, at).or(group(&found, at + 2)));
+                self.zone = Some(Zone(offset_minutes(&found[1], hours, minutes)));
+                return Ok(length.unwrap_or(1));
+            }
+            _ if !self.has_digits() => {}
+            (b'+' | b'-' | b')', _) if !takes_offset && !self.unclear => {
+                return Err(Unread::NoDate);
+            }
+            _ => self.unclear = true,
+        }
+        Ok(1)
+    }
+
+    fn finish(self) -> Result<Fields, Unread> {
+        if self.unclear {
+            return Err(Unread::Unclear);
+        }
+        let mut clock = self.clock.unwrap_or_default();
+        if let Some(half_day) = self.half_day {
+            if clock[0] > 12 {
+                return Err(Unread::NoDate);
+            }
+            clock[0] = clock[0] % 12 + half_day;
+        }
+        let day = Fields::day_of(&self.numbers, self.month).ok_or(Unread::NoDate)?;
+        Ok(Fields { day, clock, zone: self.zone.unwrap_or(Zone(0)) })
+    }
 }

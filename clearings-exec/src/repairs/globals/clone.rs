@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::named_error;
 use crate::repairs::collections::{Collection, Map, Set};
-use crate::repairs::native::{define, range_error, type_error, unsupported};
+use crate::repairs::native::{define, range_error, type_error};
 use crate::repairs::own_value;
+use crate::repairs::refusal::unsupported;
 
 /// About where Node's stack ends.
 const MOST_DEPTH: usize = 3000;

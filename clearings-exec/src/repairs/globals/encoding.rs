@@ -12,7 +12,8 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, W
 
 use super::{marked, named_error};
 use crate::repairs::class::Class;
-use crate::repairs::native::{record, string, text_argument, type_error, unsupported};
+use crate::repairs::native::{record, string, text_argument, type_error};
+use crate::repairs::refusal::unsupported;
 
 /// The web's Base64, which may lack its padding and have bits to spare.
 const BASE64: GeneralPurpose = GeneralPurpose::new(

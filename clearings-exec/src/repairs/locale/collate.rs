@@ -13,7 +13,8 @@ use icu_locale_core::{Locale, locale};
 
 use super::options::{Options, requested_locale};
 use crate::repairs::class::{Class, bound};
-use crate::repairs::native::{record, string, unsupported};
+use crate::repairs::native::{record, string};
+use crate::repairs::refusal::unsupported;
 
 /// The languages whose order is tested against Node's.
 pub(super) const LANGUAGES: &str = "ar bg ca cs da de el en es et fa fi fr he hi hr hu id is it ja \

@@ -22,7 +22,8 @@ use self::collate::Collator;
 use self::date_format::DateTimeFormat;
 use self::number_format::NumberFormat;
 use super::class::{Class, define_lazy_global};
-use super::native::{define, record, string, unsupported};
+use super::native::{define, record, string};
+use super::refusal::unsupported;
 use super::replace;
 
 /// The members of `Intl` that throw, each with what to write instead.

@@ -11,8 +11,9 @@ use super::rounding::{Rounding, magnitude};
 use super::table::{Piece, Table, pieces};
 use super::{Parts, joined, parts_array};
 use crate::repairs::class::{Class, bound};
-use crate::repairs::native::{string, type_error, unsupported};
+use crate::repairs::native::{string, type_error};
 use crate::repairs::number::{this_number, to_number};
+use crate::repairs::refusal::unsupported;
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 const SHORT_THOUSANDS: [&str; 5] = ["", "K", "M", "B", "T"];

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use icu_locale_core::Locale;
 
-use crate::repairs::native::{range_error, type_error, unsupported};
+use crate::repairs::native::{range_error, type_error};
 use crate::repairs::number::to_number;
+use crate::repairs::refusal::unsupported;
 
 /// The first locale that was asked for, or `None` for the default.
 pub(super) fn requested_locale(

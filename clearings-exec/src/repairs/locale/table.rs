@@ -19,7 +19,7 @@ use boa_engine::{Context, JsResult, JsValue};
 use rustc_hash::FxHashMap;
 
 use super::options::requested_locale;
-use crate::repairs::native::unsupported;
+use crate::repairs::refusal::unsupported;
 
 static ROWS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     include_str!("patterns.tsv").lines().filter_map(|line| line.split_once('\t')).collect()

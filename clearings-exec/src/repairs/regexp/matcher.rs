@@ -50,8 +50,6 @@ pub(crate) struct Matcher {
     pub(crate) flags: Flags,
     /// Each named group, with its number.
     pub(crate) names: Vec<(JsString, usize)>,
-    /// How many groups capture, apart from the whole match.
-    pub(crate) captures: usize,
     /// Whether the pattern treats all characters beyond ASCII alike, but for white space.
     pub(super) ascii: bool,
     /// Whether it matches only at the start of the text.
@@ -73,7 +71,6 @@ impl Matcher {
                 source: source.clone(),
                 flags,
                 names: names.collect(),
-                captures: survey.captures,
                 ascii: !survey.beyond_ascii && !flags.unicode(),
                 anchored: !flags.has(b'm') && is_anchored(&pattern.body),
                 roaming: OnceCell::new(),

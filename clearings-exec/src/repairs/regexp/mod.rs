@@ -33,7 +33,8 @@ pub(crate) use self::matcher::{Groups, Matcher};
 use self::methods::Regexp;
 use self::registry::{LAST_INDEX, Registry};
 use super::method::{Method, replace_body};
-use super::native::{callable, define_accessor, function, prototype_for, unsupported};
+use super::native::{callable, define_accessor, function, prototype_for};
+use super::refusal::unsupported;
 use super::replace;
 use super::string::{delegate, given, this_string};
 

@@ -3,19 +3,18 @@
 //! A variable that text is appended to may hold a [rope](super::rope), and each read of it gets the
 //! string back. So may the accumulator of a `reduce`, and a property.
 
-use std::borrow::Cow;
 use std::mem;
 
 use oxc::allocator::TakeIn;
-use oxc::ast::AstKind;
 use oxc::ast::ast::*;
-use oxc::ast_visit::{Visit, VisitMut, walk_mut};
+use oxc::ast_visit::{VisitMut, walk_mut};
 use oxc::semantic::SymbolId;
 use oxc::span::{GetSpan, SPAN};
 use rustc_hash::FxHashSet;
 
 use super::Warning;
 use super::caches::REFLECTION;
+use super::growth::{Found, stem, variable};
 use super::kinds::{Facts, Kind};
 use super::rope::SHORTEST;
 use super::template::Templates;
@@ -28,16 +27,13 @@ pub(super) fn rewrite<'a>(
     facts: &Facts<'a, '_>,
     js: &Templates<'a>,
 ) -> Vec<Warning> {
-    let mut survey = Survey { facts, depths: Vec::new(), found: Found::default() };
-    survey.visit_program(program);
-    let Found { appended, counted, textual, textual_properties, own_keys } = survey.found;
+    let Found { appended, counted, textual, textual_properties } = Found::survey(program, facts);
     let mut pass = Appends {
         facts,
         js,
         ropes: &(&appended & &textual) - &counted,
         counted,
         textual_properties,
-        own_keys,
         // These could tell an accessor from the plain property that it replaces.
         reflects: facts.mentions(REFLECTION)
             || facts.mentions("freeze seal getOwnPropertyDescriptor getOwnPropertyDescriptors"),
@@ -49,126 +45,6 @@ pub(super) fn rewrite<'a>(
     pass.warnings
 }
 
-/// What an expression appends to: the `s` of `s + a + b`, `s.concat(a)` or `` `${s}a` ``.
-fn stem<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Expression<'a>> {
-    let left = match expression {
-        Expression::BinaryExpression(it) if it.operator == BinaryOperator::Addition => &it.left,
-        Expression::TemplateLiteral(it) if it.quasis[0].value.raw.is_empty() => {
-            return it.expressions.first();
-        }
-        Expression::CallExpression(call) => match (&call.callee, call.arguments.as_slice()) {
-            (Expression::StaticMemberExpression(it), [piece])
-                if it.property.name == "concat" && !piece.is_spread() =>
-            {
-                &it.object
-            }
-            _ => return None,
-        },
-        _ => return None,
-    };
-    stem(left).or(Some(left))
-}
-
-fn variable(expression: &Expression<'_>, facts: &Facts<'_, '_>) -> Option<SymbolId> {
-    let Expression::Identifier(name) = expression else { return None };
-    facts.symbol(name)
-}
-
-#[derive(Default)]
-struct Found<'a> {
-    /// Variables that are appended to in a loop, or from another function.
-    appended: FxHashSet<SymbolId>,
-    /// Variables under `++` or `--`, a read that cannot be rewritten.
-    counted: FxHashSet<SymbolId>,
-    /// Variables that are given text somewhere.
-    textual: FxHashSet<SymbolId>,
-    textual_properties: FxHashSet<&'a str>,
-    own_keys: FxHashSet<&'a str>,
-}
-
-struct Survey<'a, 't> {
-    facts: &'t Facts<'a, 't>,
-    /// The loops and functions around this point.
-    depths: Vec<Span>,
-    found: Found<'a>,
-}
-
-impl<'a> Survey<'a, '_> {
-    fn is_text(&self, value: Option<&Expression<'a>>) -> bool {
-        value.is_some_and(|value| self.facts.kind(value) == Kind::String)
-    }
-
-    fn property(&mut self, key: &PropertyKey<'a>, value: Option<&Expression<'a>>) {
-        let name = key.name().filter(|_| key.is_identifier());
-        if let Some(Cow::Borrowed(name)) = name {
-            self.define(name, self.is_text(value));
-        }
-    }
-
-    fn define(&mut self, property: &'a str, is_text: bool) {
-        self.found.own_keys.insert(property);
-        if is_text {
-            self.found.textual_properties.insert(property);
-        }
-    }
-
-    fn assignment(&mut self, assignment: &AssignmentExpression<'a>) {
-        let is_text = self.is_text(Some(&assignment.right));
-        if let Some(member) = assignment.left.as_member_expression() {
-            self.define(member.static_property_name().unwrap_or_default(), is_text);
-        }
-        let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left else { return };
-        let Some(symbol) = self.facts.symbol(name) else { return };
-        if is_text {
-            self.found.textual.insert(symbol);
-        }
-        let appends = assignment.operator == AssignmentOperator::Addition
-            || stem(&assignment.right).and_then(|stem| variable(stem, self.facts)) == Some(symbol);
-        let declared = self.facts.scoping.symbol_span(symbol);
-        if appends && self.depths.last().is_some_and(|around| !around.contains_inclusive(declared))
-        {
-            self.found.appended.insert(symbol);
-        }
-    }
-}
-
-/// The part of a loop or a function that runs many times.
-fn repeated(node: AstKind<'_>) -> Option<Span> {
-    match node {
-        AstKind::ForStatement(it) => Some(it.body.span()),
-        _ => (node.is_iteration_statement() || node.is_function_like()).then(|| node.span()),
-    }
-}
-
-impl<'a> Visit<'a> for Survey<'a, '_> {
-    fn enter_node(&mut self, node: AstKind<'a>) {
-        self.depths.extend(repeated(node));
-        match node {
-            AstKind::AssignmentExpression(it) => self.assignment(it),
-            AstKind::ObjectProperty(it) => self.property(&it.key, Some(&it.value)),
-            AstKind::MethodDefinition(it) => self.property(&it.key, None),
-            AstKind::PropertyDefinition(it) => self.property(&it.key, it.value.as_ref()),
-            AstKind::UpdateExpression(it) => {
-                if let SimpleAssignmentTarget::AssignmentTargetIdentifier(name) = &it.argument {
-                    self.found.counted.extend(self.facts.symbol(name));
-                }
-            }
-            AstKind::VariableDeclarator(it) if self.is_text(it.init.as_ref()) => {
-                self.found
-                    .textual
-                    .extend(it.id.get_binding_identifier().and_then(|it| it.symbol_id.get()));
-            }
-            _ => {}
-        }
-    }
-
-    fn leave_node(&mut self, node: AstKind<'a>) {
-        if repeated(node).is_some() {
-            self.depths.pop();
-        }
-    }
-}
-
 struct Appends<'a, 't> {
     facts: &'t Facts<'a, 't>,
     js: &'t Templates<'a>,
@@ -177,8 +53,6 @@ struct Appends<'a, 't> {
     counted: FxHashSet<SymbolId>,
     /// The properties that are given text somewhere. A computed one has an empty name.
     textual_properties: FxHashSet<&'a str>,
-    /// The keys that the program defines: a method of such a name may not be the built-in one.
-    own_keys: FxHashSet<&'a str>,
     reflects: bool,
     /// The accumulator, within the callback of a `reduce` that may return a rope.
     accumulator: Option<SymbolId>,
@@ -338,9 +212,7 @@ impl<'a> Appends<'a, '_> {
             ),
             _ => return None,
         };
-        if self.own_keys.contains(method)
-            || accumulator.is_some_and(|it| self.counted.contains(&it))
-        {
+        if self.facts.defines(method) || accumulator.is_some_and(|it| self.counted.contains(&it)) {
             return None;
         }
         self.ropes.extend(accumulator);

@@ -1,6 +1,8 @@
 //! What can be told about a program without running it, so that the passes leave alone the code
 //! that cannot meet a fault.
 
+use std::borrow::Cow;
+
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
 use oxc::semantic::{Scoping, SymbolId};
@@ -49,13 +51,16 @@ pub(super) struct Facts<'a, 's> {
     positive: FxHashSet<SymbolId>,
     /// The property names and globals that the program spells out, and `delete` and `extends`.
     words: FxHashSet<&'a str>,
+    /// The names of the properties and methods that the program defines or assigns.
+    keys: FxHashSet<&'a str>,
 }
 
 impl<'a, 's> Facts<'a, 's> {
     /// Takes each variable to keep the kind that it starts with, until an assignment shows otherwise.
     pub(super) fn gather(program: &Program<'a>, scoping: &'s Scoping) -> Self {
-        let (kinds, positive, words) = Default::default();
-        let mut survey = Survey { facts: Self { scoping, kinds, positive, words }, changed: true };
+        let (kinds, positive, words, keys) = Default::default();
+        let mut survey =
+            Survey { facts: Self { scoping, kinds, positive, words, keys }, changed: true };
         for _ in 0..ROUNDS {
             survey.changed = false;
             survey.visit_program(program);
@@ -70,6 +75,11 @@ impl<'a, 's> Facts<'a, 's> {
     /// Whether the program spells out any of these names.
     pub(super) fn mentions(&self, names: &str) -> bool {
         names.split(' ').any(|name| self.words.contains(name))
+    }
+
+    /// Whether a method of this name may be the program's own, and not the built-in one.
+    pub(super) fn defines(&self, key: &str) -> bool {
+        self.keys.contains(key)
     }
 
     /// The variable that a name refers to, unless it is a global or an added one.
@@ -215,6 +225,8 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
 
     fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
         let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left else {
+            let member = assignment.left.as_member_expression();
+            self.facts.keys.extend(member.and_then(MemberExpression::static_property_name));
             return walk::walk_assignment_expression(self, assignment);
         };
         self.note(self.facts.symbol(name), self.facts.kind_assigned(assignment));
@@ -242,6 +254,13 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
         } else if reference.is_write() {
             self.note(reference.symbol_id(), Kind::Unknown);
         }
+    }
+
+    fn visit_property_key(&mut self, key: &PropertyKey<'a>) {
+        if let Some(Cow::Borrowed(name)) = key.static_name() {
+            self.facts.keys.insert(name);
+        }
+        walk::walk_property_key(self, key);
     }
 
     fn visit_identifier_name(&mut self, name: &IdentifierName<'a>) {

@@ -6,6 +6,7 @@
 mod appends;
 mod caches;
 mod deletes;
+mod growth;
 mod helpers;
 mod jumps;
 mod kinds;
@@ -16,6 +17,7 @@ mod patterns;
 mod places;
 mod rope;
 mod scopes;
+mod sums;
 mod template;
 mod temporaries;
 #[cfg(test)]
@@ -54,8 +56,9 @@ pub(crate) fn apply<'a>(
     scopes::rewrite(program, facts, js);
     operators::rewrite(program, facts, js);
     warnings.extend(appends::rewrite(program, facts, js));
+    sums::rewrite(program, facts, js);
     places::rewrite(program, facts, js);
-    literals::rewrite(program, js);
+    literals::rewrite(program, facts, js);
     caches::rewrite(program, facts, js);
     // These four also mend what the passes before them wrote.
     patterns::rewrite(program, js);
