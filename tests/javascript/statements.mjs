@@ -39,6 +39,8 @@ export const simple = String.raw`
   <$str> += <stored>;
   <$str> = <$str>.slice(0, 3000) + <stored> + ";";
   <$str> = <str>.slice(0, 30);
+  if (<$str>) <$str> += <$str>.<at¦slice>(-2);
+  <$any> += cut(<any>);
   <$arr> = <arr>.slice(0, 8);
   <obj>.<a¦b¦n> <=¦+=> <stored>;
   <obj>[<key>] <=¦+=> <stored>;

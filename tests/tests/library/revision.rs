@@ -41,7 +41,8 @@ impl Executor for Later {
 /// The host's library as the later release opens it, and a count of what that compiles.
 fn upgrade(host: &Host) -> (Library, Arc<AtomicUsize>) {
     let (state, compiled) = (&host.sandbox.state, Arc::default());
-    let later = Later { workers: Workers::from_program(binary(), state), compiled: Arc::clone(&compiled) };
+    let later =
+        Later { workers: Workers::from_program(binary(), state), compiled: Arc::clone(&compiled) };
     let store = SqliteStore::new(state);
     (Library::new(store, later, SystemClock::default(), Redactor::default()), compiled)
 }

@@ -14,9 +14,10 @@ use rustc_hash::FxHashSet;
 
 use super::Warning;
 use super::caches::REFLECTION;
-use super::growth::{Found, stem, variable};
+use super::growth::{Found, copies, shorten, stem, variable};
 use super::kinds::{Facts, Kind};
 use super::rope::SHORTEST;
+use super::tails::Tails;
 use super::template::Templates;
 
 const ADVICE: &str = "This append copies the whole string each time, which is slow once it is \
@@ -27,13 +28,14 @@ pub(super) fn rewrite<'a>(
     facts: &Facts<'a, '_>,
     js: &Templates<'a>,
 ) -> Vec<Warning> {
-    let Found { appended, counted, textual, textual_properties } = Found::survey(program, facts);
+    let found = Found::survey(program, facts);
     let mut pass = Appends {
         facts,
         js,
-        ropes: &(&appended & &textual) - &counted,
-        counted,
-        textual_properties,
+        ropes: found.growing(),
+        tails: Tails::survey(program),
+        counted: found.counted,
+        textual_properties: found.textual_properties,
         // These could tell an accessor from the plain property that it replaces.
         reflects: facts.mentions(REFLECTION)
             || facts.mentions("freeze seal getOwnPropertyDescriptor getOwnPropertyDescriptors"),
@@ -50,6 +52,7 @@ struct Appends<'a, 't> {
     js: &'t Templates<'a>,
     /// The variables that may hold a rope.
     ropes: FxHashSet<SymbolId>,
+    tails: Tails,
     counted: FxHashSet<SymbolId>,
     /// The properties that are given text somewhere. A computed one has an empty name.
     textual_properties: FxHashSet<&'a str>,
@@ -84,7 +87,8 @@ impl<'a> Appends<'a, '_> {
             Expression::BinaryExpression(sum) => {
                 let (sum, left) = (sum.unbox(), js.name("t"));
                 let snippet = format!(
-                    "{left} = _0, $$_t = _1, typeof {left} === 'string' && {left}.length < {SHORTEST} \
+                    "{left} = _0, $$_t = _1, \
+                     (typeof {left} === 'string' ? {left}.length < {SHORTEST} : typeof {left} === 'number') \
                      ? {left} + $$_t : $$_.append({left}, $$_t)"
                 );
                 (sum.left, sum.right, snippet)
@@ -141,6 +145,12 @@ impl<'a> Appends<'a, '_> {
 
     /// Visits an expression whose value nothing uses.
     fn visit_discarded(&mut self, expression: &mut Expression<'a>) {
+        if let Expression::AssignmentExpression(it) = expression {
+            shorten(it, self.js);
+            if self.in_loop && copies(it) && self.facts.kind(&it.right) == Kind::String {
+                self.warnings.push(Warning { span: it.span, advice: ADVICE });
+            }
+        }
         let to_variable = self.spell_out(expression);
         match expression {
             Expression::SequenceExpression(it) => {
@@ -182,7 +192,8 @@ impl<'a> Appends<'a, '_> {
             MemberExpression::PrivateFieldExpression(_) => None,
         };
         let Some(key) = key else {
-            if self.in_loop {
+            // A method that appends to a private field is called from a loop elsewhere.
+            if self.in_loop || matches!(member, MemberExpression::PrivateFieldExpression(_)) {
                 self.warnings.push(Warning { span: assignment.span, advice: ADVICE });
             }
             return None;
@@ -205,9 +216,13 @@ impl<'a> Appends<'a, '_> {
         else {
             return None;
         };
+        let builds_text = match (starts_as_text, callback.body.as_expression()) {
+            (None, Some(body @ Expression::BinaryExpression(_))) => stem(body).is_some(),
+            _ => starts_as_text == Some(Kind::String),
+        };
         let accumulator = match method {
             "forEach" if callback.is_expression() => None,
-            "reduce" if starts_as_text == Some(Kind::String) && !callback.r#async => Some(
+            "reduce" if builds_text && !callback.r#async => Some(
                 callback.params.items.first()?.pattern.get_binding_identifier()?.symbol_id.get()?,
             ),
             _ => return None,
@@ -236,10 +251,14 @@ impl<'a> VisitMut<'a> for Appends<'a, '_> {
         self.spell_out(expression);
         match expression {
             _ if self.is_rope(expression) => {
-                js.wrap(expression, "typeof _0 === 'object' ? $$_.flat(_0) : _0")
+                let read = if self.tails.contains(expression) { "tail" } else { "flat" };
+                js.wrap(expression, &format!("typeof _0 === 'object' ? $$_.{read}(_0) : _0"))
             }
             Expression::StaticMemberExpression(it)
-                if it.property.name == "length" && !it.optional && self.is_rope(&it.object) =>
+                if it.property.name == "length"
+                    && !it.optional
+                    && self.is_rope(&it.object)
+                    && !self.tails.contains(&it.object) =>
             {
                 let snippet = "typeof _0 === 'object' ? $$_.length(_0) : _0.length";
                 *expression = js.expression(it.span, snippet, [it.object.take_in(js)]);
@@ -289,6 +308,12 @@ mod tests {
             "let s = ''; const add = x => { s = `${s}${x}` }; xs.map(add); return s",
             "const o = { s: '' }; for (const x of xs) o.s += x; return o.s",
             "return xs.reduce((s, x) => x ? s + x : s, '')",
+            "return xs.reduce((s, x) => s + x)",
+            "let s = xs.pop(); for (const x of xs) s += x; return s",
+            "let s = ''; for (const x of xs) s = s ? s + x : x; return s",
+            "let s = ''; for (const x of xs) if (!s || s !== '' && !s.endsWith(',')) s += x; return s",
+            "let s = ''; for (const x of xs) if (s.at(-1) === s[s.length - 1]) s += x; return s",
+            "const o = { s: '' }; for (const x of xs) o.s = o.s + x; return o.s",
         ] {
             let pieces = "Array(50000).fill('x'.repeat(1000))";
             assert_eq!(
@@ -308,6 +333,10 @@ mod tests {
             "let s = long; for (const x of 'ab') s += x; s++; return String(s)",
             "const o = { s: long, t: 1 }; o.s += 'a'; o.s += 'b'; const c = { ...o }; o.s = 2; return [c, o]",
             "const o = { s: long, t: 1 }; o.s += 'a'; delete o.s; return o",
+            "let s = long; for (const x of 'a✓') s += x; return [s && 1, s || 1, !s, s == 'a', s.slice(-64), s.slice(-65)]",
+            "let s = long; for (const x of 'ab') s += x; return [s[s.length - 2], s.at(-1), s.slice(-0), s.endsWith('xab')]",
+            "const f = (s, x) => { for (const _ of 'ab') s += x; return s }; return [f(1, 2), f([1], 2), f(null, 1), f(long, 1)]",
+            "return [[long, 1, 2], [1, 2, long, 3], [[1]]].map(xs => xs.reduce((s, x) => s + x))",
             "const a = [long]; a[0] += 'a'; return a",
         ] {
             let source = format!("(long => {{ {body} }})('x'.repeat(5000))");
@@ -317,8 +346,16 @@ mod tests {
 
     #[test]
     fn append_that_cannot_be_mended_is_warned_of() {
-        let source = "export default (o) => {\n Object.seal(o);\n for (;;) o.s += 'a';\n}";
-        let [warning] = &compile(source).unwrap().warnings[..] else { panic!("one warning") };
-        assert!(warning.starts_with("line 3: ") && warning.contains("join"), "{warning}");
+        for body in [
+            "Object.seal(o);\n for (;;) o.s += 'a'",
+            "let s = '';\n for (;;) s = o + s",
+            "\n for (;;) o.s = (o.s ?? '') + 'a'",
+            "class A { #s = '';\n add() { this.#s += 'a' } }",
+        ] {
+            let warnings =
+                compile(&format!("export default (o) => {{\n{body}\n}}")).unwrap().warnings;
+            let [warning] = &warnings[..] else { panic!("{body}: {warnings:?}") };
+            assert!(warning.starts_with("line 3: ") && warning.contains("join"), "{warning}");
+        }
     }
 }

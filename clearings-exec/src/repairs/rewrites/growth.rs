@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
+use oxc::allocator::TakeIn;
 use oxc::ast::AstKind;
 use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
 use oxc::semantic::SymbolId;
-use oxc::span::GetSpan;
+use oxc::span::{ContentEq, GetSpan};
 use rustc_hash::FxHashSet;
 
 use super::kinds::{Facts, Kind};
+use super::template::Templates;
 
 /// What an expression appends to: the `s` of `s + a + b`, `s.concat(a)` or `` `${s}a` ``.
 pub(super) fn stem<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Expression<'a>> {
@@ -31,6 +33,40 @@ pub(super) fn stem<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Express
     stem(left).or(Some(left))
 }
 
+/// Whether an assignment builds its text from the old value in a way that no rope can follow:
+/// `s = x + s`, `o.s = o.s + x` or `o.s = (o.s ?? "") + x`.
+pub(super) fn copies(assignment: &AssignmentExpression<'_>) -> bool {
+    let value = &assignment.right;
+    match (&assignment.left, assignment.left.as_member_expression()) {
+        _ if !assignment.operator.is_assign() => false,
+        (AssignmentTarget::AssignmentTargetIdentifier(name), _) => {
+            matches!(value, Expression::BinaryExpression(sum) if sum.right.is_specific_id(&name.name))
+        }
+        (_, Some(target)) => {
+            let old = stem(value).and_then(|stem| match stem {
+                Expression::LogicalExpression(it) => it.left.as_member_expression(),
+                _ => stem.as_member_expression(),
+            });
+            old.is_some_and(|old| old.content_eq(target))
+        }
+        _ => false,
+    }
+}
+
+/// Turns `o.s = o.s + x` into `o.s += x`, where `o` is a variable or `this`.
+pub(super) fn shorten<'a>(assignment: &mut AssignmentExpression<'a>, js: &Templates<'a>) {
+    if assignment.operator.is_assign()
+        && let AssignmentTarget::StaticMemberExpression(target) = &assignment.left
+        && matches!(target.object, Expression::Identifier(_) | Expression::ThisExpression(_))
+        && let Expression::BinaryExpression(sum) = &mut assignment.right
+        && sum.operator == BinaryOperator::Addition
+        && matches!(&sum.left, Expression::StaticMemberExpression(old) if old.content_eq(target))
+    {
+        assignment.right = sum.right.take_in(js);
+        assignment.operator = AssignmentOperator::Addition;
+    }
+}
+
 pub(super) fn variable(expression: &Expression<'_>, facts: &Facts<'_, '_>) -> Option<SymbolId> {
     let Expression::Identifier(name) = expression else { return None };
     facts.symbol(name)
@@ -40,11 +76,15 @@ pub(super) fn variable(expression: &Expression<'_>, facts: &Facts<'_, '_>) -> Op
 #[derive(Default)]
 pub(super) struct Found<'a> {
     /// Variables that are appended to in a loop, or from another function.
-    pub(super) appended: FxHashSet<SymbolId>,
+    appended: FxHashSet<SymbolId>,
+    /// Those of them that are appended to with `+=`.
+    added_to: FxHashSet<SymbolId>,
+    /// Variables that are given a number somewhere.
+    numeric: FxHashSet<SymbolId>,
     /// Variables under `++` or `--`, a read that cannot be rewritten.
     pub(super) counted: FxHashSet<SymbolId>,
     /// Variables that are given text somewhere.
-    pub(super) textual: FxHashSet<SymbolId>,
+    textual: FxHashSet<SymbolId>,
     pub(super) textual_properties: FxHashSet<&'a str>,
 }
 
@@ -53,6 +93,13 @@ impl<'a> Found<'a> {
         let mut survey = Survey { facts, depths: Vec::new(), found: Self::default() };
         survey.visit_program(program);
         survey.found
+    }
+
+    /// The variables that may grow into long text: those known to hold some, and those of which
+    /// nothing is known but a `+=`.
+    pub(super) fn growing(&self) -> FxHashSet<SymbolId> {
+        let likely = &(&self.appended & &self.textual) | &(&self.added_to - &self.numeric);
+        &likely - &self.counted
     }
 }
 
@@ -88,16 +135,31 @@ impl<'a> Survey<'a, '_> {
         }
         let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left else { return };
         let Some(symbol) = self.facts.symbol(name) else { return };
-        if is_text {
-            self.found.textual.insert(symbol);
-        }
-        let appends = assignment.operator == AssignmentOperator::Addition
-            || stem(&assignment.right).and_then(|stem| variable(stem, self.facts)) == Some(symbol);
+        self.give(symbol, &assignment.right);
+        let adds = assignment.operator == AssignmentOperator::Addition;
+        let appends = adds || self.extends(&assignment.right, symbol);
         let declared = self.facts.scoping.symbol_span(symbol);
         if appends && self.depths.last().is_some_and(|around| !around.contains_inclusive(declared))
         {
             self.found.appended.insert(symbol);
+            self.found.added_to.extend(adds.then_some(symbol));
         }
+    }
+
+    fn give(&mut self, symbol: SymbolId, value: &Expression<'a>) {
+        match self.facts.kind(value) {
+            Kind::String => self.found.textual.insert(symbol),
+            Kind::Number => self.found.numeric.insert(symbol),
+            Kind::Unknown => false,
+        };
+    }
+
+    /// Whether `value` may be the variable with something appended.
+    fn extends(&self, value: &Expression<'a>, symbol: SymbolId) -> bool {
+        if let Expression::ConditionalExpression(it) = value {
+            return self.extends(&it.consequent, symbol) || self.extends(&it.alternate, symbol);
+        }
+        stem(value).and_then(|stem| variable(stem, self.facts)) == Some(symbol)
     }
 }
 
@@ -121,10 +183,11 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
                     self.found.counted.extend(self.facts.symbol(name));
                 }
             }
-            AstKind::VariableDeclarator(it) if self.is_text(it.init.as_ref()) => {
-                self.found
-                    .textual
-                    .extend(it.id.get_binding_identifier().and_then(|it| it.symbol_id.get()));
+            AstKind::VariableDeclarator(it) => {
+                let symbol = it.id.get_binding_identifier().and_then(|it| it.symbol_id.get());
+                if let (Some(symbol), Some(value)) = (symbol, &it.init) {
+                    self.give(symbol, value);
+                }
             }
             _ => {}
         }

@@ -36,6 +36,7 @@ pub(crate) fn helpers(context: &mut Context) -> JsObject {
         ("regexp", literal),
         ("spread", spread),
         ("store", rope::store),
+        ("tail", rope::tail),
         ("text", rope::text),
     ];
     let mut object = ObjectInitializer::new(context);

@@ -18,6 +18,7 @@ mod places;
 mod rope;
 mod scopes;
 mod sums;
+mod tails;
 mod template;
 mod temporaries;
 #[cfg(test)]

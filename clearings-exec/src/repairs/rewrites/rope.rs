@@ -14,6 +14,7 @@ use boa_engine::{
     NativeFunction, Trace, js_string,
 };
 
+use super::tails::TAIL;
 use crate::repairs::own_value;
 use crate::repairs::string::Builder;
 
@@ -101,6 +102,16 @@ pub(super) fn concat(_: &JsValue, args: &[JsValue], context: &mut Context) -> Js
 /// The string that a rope stands for. Any other value is returned as it is.
 pub(super) fn flat(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
     Ok(flatten(args.get_or_undefined(0)))
+}
+
+/// The last [`TAIL`] units of a rope. Any other value is returned as it is.
+pub(super) fn tail(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let value = args.get_or_undefined(0);
+    let end = |rope: &Rope| {
+        let range = rope.length - usize::from(TAIL)..rope.length;
+        JsString::from(rope.buffer.borrow().text().get_expect(range)).into()
+    };
+    Ok(with_rope(value, end).unwrap_or_else(|| value.clone()))
 }
 
 /// `` `${value}` ``, where the value and the result may be ropes.
