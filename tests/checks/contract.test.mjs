@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -61,6 +62,20 @@ test("the same success on an emptied fixture, and an ignored input, are flagged"
   assert.deepEqual(await check(1, 'return file(path).text().split("ERROR").length - 1;'), ["same-success"]);
   assert.deepEqual(await check(1, "return 0;"), ["ignores-input", "ignores-fixtures"]);
   assert.deepEqual(await check(0, 'const text = file(path).text(); return text.endsWith("b\\n") ? 0 : handoff("Cut short.");'), []);
+});
+
+test("an exception on a damaged fixture is noted, and passes", async (t) => {
+  const box = sandbox(t);
+  const examples = { one: completes({ path: "a.json" }, [1], { "a.json": "[1]" }) };
+  const report = await box.json(0, ["check", "contract", box.routine("load", { ...reader("return file(path).json();"), examples })]);
+  assert.deepEqual(kinds(report.findings), ["fails-on-damage"]);
+});
+
+test("every starter passes", async (t) => {
+  const box = sandbox(t);
+  for (const name of readdirSync(join(import.meta.dirname, "../../clearings-core/starters"))) {
+    await box.json(0, ["check", "contract", name]);
+  }
 });
 
 test("a proposal's review shows what the check finds", async (t) => {

@@ -26,7 +26,13 @@ export default function ({ path = USUAL_PLACES.find((each) => file(each).exists(
   const report = read(file(path), new Set(edited.map((change) => baseName(change.path))));
   if (typeof report === "string") return handoff(report, { path });
   const entries = Map.groupBy(report.entries, (entry) => locate(entry, path));
-  const [ignored, writtenMs] = [new RegExp(ignore), file(path).stat().modifiedMs];
+  let ignored: RegExp;
+  try {
+    ignored = new RegExp(ignore);
+  } catch (error) {
+    return handoff(`\`ignore\` is not a regex: ${error}`);
+  }
+  const writtenMs = file(path).stat().modifiedMs;
 
   const gaps: { path: string; uncovered: number; lines: string }[] = [];
   const unmeasured: string[] = [];

@@ -81,7 +81,7 @@ impl<'a> Trials<'a> {
         Some(self.library.execute(self.checker, code, input, world, &Cancel::default()).outcome)
     }
 
-    /// Runs one case, and reports a crash on a valid input.
+    /// Runs one case, and reports a crash on a valid input or a damaged fixture.
     pub(super) fn run(
         &mut self,
         (kind, name): (Kind, &str),
@@ -91,15 +91,20 @@ impl<'a> Trials<'a> {
         let outcome = self.call(input, fixtures)?;
         let class = classify(&outcome);
         self.cases.push(Case { name: name.to_owned(), kind, outcome: class });
-        if let (Kind::Valid, "crashed", Outcome::Failed { error }) = (kind, class, &outcome)
+        if let (Kind::Valid | Kind::Damaged, "crashed", Outcome::Failed { error }) =
+            (kind, class, &outcome)
             && self.crashes.insert(cause_of(&error.message))
         {
-            let shown = abridge(&input.to_string(), 120);
-            let message = format!("It crashes on a valid input, {shown} ({name}): {error}");
-            let finding = Finding::error("crash", message)
-                .with_hint("Hand off in this case, or narrow the input schema.")
-                .with("code", error.code);
-            self.findings.push(with_example(finding, input, fixtures));
+            let finding = if kind == Kind::Valid {
+                let shown = abridge(&input.to_string(), 120);
+                let message = format!("It crashes on a valid input, {shown} ({name}): {error}");
+                let hint = "Hand off in this case, or narrow the input schema.";
+                with_example(Finding::error("crash", message).with_hint(hint), input, fixtures)
+            } else {
+                // An error is a fair answer to a damaged source.
+                Finding::info("fails-on-damage", format!("Example {name} fails: {error}"))
+            };
+            self.findings.push(finding.with("code", error.code));
         }
         Some(outcome)
     }
