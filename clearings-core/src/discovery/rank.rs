@@ -3,20 +3,23 @@
 use serde_json::Value;
 
 use super::Entry;
-use super::words::{self, Word};
+use super::words::{self, Intent, Rarity, Word};
 use crate::schema::Node;
 
 /// What a match is worth in a routine's name, in its description and among its fields.
-const PLACE_WEIGHTS: [f64; 3] = [2.0, 1.0, 0.5];
-const COMMON_WEIGHT: f64 = 0.4;
+const PLACE_WEIGHTS: [f64; 3] = [1.5, 1.0, 0.5];
+const COMMON_WEIGHT: f64 = 0.25;
+const EVERYDAY_WEIGHT: f64 = 0.6;
 const SYNONYM_WEIGHT: f64 = 0.8;
 const PREFIX_WEIGHT: f64 = 0.6;
 /// What spelling out a routine's whole name is worth: more than any bar.
 const NAMED_SCORE: f64 = 100.0;
 
 /// The score that a hint needs, and what each further word of the prompt adds to that.
-const HINT_BAR: f64 = 2.4;
-const HINT_BAR_PER_WORD: f64 = 0.05;
+const HINT_BAR: f64 = 0.8;
+const HINT_BAR_PER_WORD: f64 = 0.1;
+/// Added to the bar when the prompt is not plainly a question.
+const UNCLEAR_BAR: f64 = 0.6;
 /// Added to the bar when the prompt asks for a change or an explanation.
 const OTHER_WORK_BAR: f64 = 2.5;
 
@@ -82,15 +85,19 @@ impl Query {
         let best = scored.first().map_or(0.0, |(score, _)| *score);
         let bar = match self.strictness {
             Strictness::Search => (best % NAMED_SCORE / 3.0).max(f64::MIN_POSITIVE),
-            Strictness::Hint => (best * 0.7).min(NAMED_SCORE).max(self.hint_bar()),
+            Strictness::Hint => (best * 0.6).min(NAMED_SCORE).max(self.hint_bar()),
         };
         scored.into_iter().take_while(|(score, _)| *score >= bar).map(|(_, entry)| entry).collect()
     }
 
     fn hint_bar(&self) -> f64 {
-        let is_other_work = self.words.first().is_some_and(|it| words::opens_other_work(&it.text));
+        let doubt = match Intent::of(&self.text) {
+            Intent::Question => 0.0,
+            Intent::Unclear => UNCLEAR_BAR,
+            Intent::OtherWork => OTHER_WORK_BAR,
+        };
         let length: f64 = self.words.iter().map(|_| HINT_BAR_PER_WORD).sum();
-        HINT_BAR + length + if is_other_work { OTHER_WORK_BAR } else { 0.0 }
+        HINT_BAR + length + doubt
     }
 
     fn score(&self, entry: &Entry) -> f64 {
@@ -120,7 +127,11 @@ impl Query {
         let best = (places.iter().zip(PLACE_WEIGHTS))
             .flat_map(|(place, weight)| place.iter().map(move |other| closeness(other) * weight))
             .fold(0.0, f64::max);
-        if word.is_common { best * COMMON_WEIGHT } else { best }
+        match word.rarity {
+            Rarity::Common => best * COMMON_WEIGHT,
+            Rarity::Everyday => best * EVERYDAY_WEIGHT,
+            Rarity::Rare => best,
+        }
     }
 
     /// In a prompt, a name of one word may be there by chance.

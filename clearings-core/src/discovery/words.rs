@@ -1,6 +1,6 @@
 //! Text as the words that are compared: stemmed, weighed and tied to their synonyms.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -13,16 +13,38 @@ pub(super) struct Word {
     pub(super) stem: String,
     /// The line of `vocabulary.txt` that lists its synonyms.
     pub(super) family: Option<&'static str>,
-    /// Whether it turns up in requests of every kind, and so says little.
-    pub(super) is_common: bool,
+    pub(super) rarity: Rarity,
+}
+
+/// How much a word tells of what is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Rarity {
+    /// It turns up in requests of every kind.
+    Common,
+    /// Programmers use it daily, so it seldom picks out a routine by itself.
+    Everyday,
+    #[default]
+    Rare,
+}
+
+/// What a prompt's wording says that it wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Intent {
+    /// Facts, which a routine may have.
+    Question,
+    Unclear,
+    /// A change, advice or an explanation, which no routine gives.
+    OtherWork,
 }
 
 #[derive(Default)]
 struct Vocabulary {
-    /// The section of each word that is known by its spelling.
-    roles: HashMap<&'static str, &'static str>,
-    /// By stem: whether the word is common, and its family.
-    stems: HashMap<String, (bool, Option<&'static str>)>,
+    /// Each section with each of its words, for those that are known by their spelling.
+    roles: HashSet<(&'static str, &'static str)>,
+    /// Phrases, as their words.
+    advice: Vec<Vec<&'static str>>,
+    /// By stem: the word's rarity, and its family.
+    stems: HashMap<String, (Rarity, Option<&'static str>)>,
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
@@ -32,11 +54,19 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
             section = line;
             continue;
         }
+        if section == "[advice]" {
+            let phrases = line.split_terminator(',').map(|it| it.split_whitespace().collect());
+            vocabulary.advice.extend(phrases);
+            continue;
+        }
         for word in line.split_whitespace() {
             match section {
-                "[common]" => vocabulary.stems.entry(stem(word)).or_default().0 = true,
+                "[common]" => vocabulary.stems.entry(stem(word)).or_default().0 = Rarity::Common,
+                "[everyday]" => {
+                    vocabulary.stems.entry(stem(word)).or_default().0 = Rarity::Everyday
+                }
                 "[synonyms]" => vocabulary.stems.entry(stem(word)).or_default().1 = Some(line),
-                _ => drop(vocabulary.roles.insert(word, section)),
+                _ => drop(vocabulary.roles.insert((section, word))),
             }
         }
     }
@@ -54,22 +84,41 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = String> {
         .map(str::to_lowercase)
 }
 
-/// Whether a word only holds a sentence together.
-pub(super) fn is_filler(word: &str) -> bool {
-    word.len() == 1 || VOCABULARY.roles.get(word) == Some(&"[filler]")
+fn is_in(section: &str, word: &str) -> bool {
+    let roles: &HashSet<(&str, &str)> = &VOCABULARY.roles;
+    roles.contains(&(section, word))
 }
 
-/// Whether a request that starts with this word wants something that no routine does.
-pub(super) fn opens_other_work(word: &str) -> bool {
-    VOCABULARY.roles.get(word) == Some(&"[other work]")
+/// Whether a word only holds a sentence together.
+pub(super) fn is_filler(word: &str) -> bool {
+    word.len() == 1 || is_in("[filler]", word)
+}
+
+impl Intent {
+    /// Goes by how a prompt opens, with and without its filler words.
+    pub(super) fn of(prompt: &str) -> Self {
+        let words: Vec<_> = split(prompt).collect();
+        let (first, lead) = (words.first(), words.iter().find(|word| !is_filler(word)));
+        let is = |section, word: Option<&String>| word.is_some_and(|word| is_in(section, word));
+        let has = |phrase: &Vec<&str>| words.windows(phrase.len()).any(|run| run == phrase);
+        if VOCABULARY.advice.iter().any(has)
+            || (is("[other work]", lead) && !is("[question]", first))
+        {
+            Self::OtherWork
+        } else if prompt.contains('?') || is("[question]", first) || is("[question]", lead) {
+            Self::Question
+        } else {
+            Self::Unclear
+        }
+    }
 }
 
 impl Word {
     pub(super) fn new(text: String) -> Self {
         let stem = stem(&text);
-        let (is_common, family) = VOCABULARY.stems.get(&stem).copied().unwrap_or_default();
-        let is_common = is_common || text.starts_with(|c: char| c.is_ascii_digit());
-        Self { text, stem, family, is_common }
+        let (rarity, family) = VOCABULARY.stems.get(&stem).copied().unwrap_or_default();
+        let is_number = text.starts_with(|c: char| c.is_ascii_digit());
+        Self { text, stem, family, rarity: if is_number { Rarity::Common } else { rarity } }
     }
 
     /// Whether the two are forms of one word, or synonyms.
