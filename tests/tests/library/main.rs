@@ -3,6 +3,7 @@
 
 mod host;
 mod model;
+mod playground;
 mod revision;
 mod store;
 mod workers;

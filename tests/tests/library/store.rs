@@ -1,11 +1,13 @@
 //! The store under pressure, and over time.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 use std::thread;
 
 use clearings_core::{Error, StoreError};
 use clearings_store::Retention;
 use futures_lite::future::block_on;
-use serde_json::json;
+use serde_json::{Value, json};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, SqliteConnection};
 
@@ -35,6 +37,42 @@ fn eight_clients_get_their_answers_while_another_process_holds_the_lock() {
     block_on(sqlx::query("ROLLBACK").execute(&mut holder)).unwrap();
     assert!(host.run("echo", json!(1)).recorded);
     assert_eq!(host.reuse_count("echo"), 1);
+}
+
+#[test]
+fn eight_servers_answer_while_the_lock_is_held_and_record_again_afterwards() {
+    let host = Host::new();
+    host.save("echo", ECHO);
+    let mut command = host.sandbox.command(&["mcp"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut servers: Vec<_> = (0..8).map(|_| command.spawn().unwrap()).collect();
+    let mut call_all = |id: u32, recorded: bool| {
+        let era = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+        });
+        let arguments = json!({"name": "echo", "input": id});
+        let params = json!({"name": "clearings_run", "arguments": arguments, "_meta": era});
+        let request = json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params});
+        for server in &mut servers {
+            writeln!(server.stdin.as_mut().unwrap(), "{request}").unwrap();
+        }
+        for server in &mut servers {
+            let line = BufReader::new(server.stdout.as_mut().unwrap()).lines().next();
+            let reply: Value = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
+            let result = &reply["result"]["structuredContent"];
+            assert_eq!(result["output"], id, "{reply}");
+            assert_eq!(result["recorded"] != false, recorded, "{reply}");
+        }
+    };
+    let mut holder = execute(&host, "BEGIN IMMEDIATE");
+    // Each call waits two seconds for the lock, so it is held for six.
+    (1..=3).for_each(|id| call_all(id, false));
+    block_on(sqlx::query("ROLLBACK").execute(&mut holder)).unwrap();
+    call_all(4, true);
+    assert_eq!(host.reuse_count("echo"), 8);
+    assert!(std::fs::metadata(host.sandbox.state.join("library.db-wal")).unwrap().len() < 1 << 20);
+    servers.iter_mut().for_each(|server| assert!(server.wait().unwrap().success()));
 }
 
 #[test]
