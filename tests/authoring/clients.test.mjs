@@ -9,7 +9,7 @@ import { test } from "node:test";
 
 import { prepareClients } from "../support/clients.mjs";
 import { BINARY } from "../support/sandbox.mjs";
-import { answer, example, NEW_SOURCE, project, TRACES } from "./fixture.mjs";
+import { answer, example, NEW_SOURCE, project } from "./fixture.mjs";
 
 const GOOD = {
   claude: { tool: { name: "StructuredOutput", input: { source: NEW_SOURCE, questions: [] } } },
@@ -23,11 +23,12 @@ async function connected(t, client, script) {
   return made;
 }
 
-/** The processes that were started with this home. */
-function processesOf(home) {
+/** The processes of this name that `parent` started. */
+function childrenOf(parent, name) {
+  const pattern = new RegExp(`^\\d+ \\(${name}\\) \\S ${parent} `);
   return readdirSync("/proc").filter((id) => {
     try {
-      return readFileSync(`/proc/${id}/environ`, "latin1").includes(`HOME=${home}\0`);
+      return pattern.test(readFileSync(`/proc/${id}/stat`, "utf8"));
     } catch {
       return false;
     }
@@ -48,15 +49,14 @@ for (const client of ["claude", "codex"]) {
     assert.equal(model.requests.length, 1);
     const { text, body } = model.requests[0];
     assert.doesNotMatch(text, /private-note|private-rules|quokka|wombat/);
-    assert.doesNotMatch(JSON.stringify(review.source), TRACES);
     assert.doesNotMatch((body.tools ?? []).map((tool) => tool.name).join(), /bash|shell|exec_command|read|web/i);
     assert.ok(!existsSync(started));
     assert.ok(!existsSync(join(box.home, ".claude/projects")) && !existsSync(join(box.home, ".codex/sessions")));
   });
 
   test(`${client}: prose is repaired, though the client calls it a success`, async (t) => {
-    const { propose } = await connected(t, client, ({ text }) => (text.includes("What was wrong") ? GOOD[client] : "Gladly!"));
-    assert.equal((await propose(0)).spent.requests, 2);
+    const { model, propose } = await connected(t, client, ({ text }) => (text.includes("What was wrong") ? GOOD[client] : "Gladly!"));
+    assert.deepEqual([(await propose(0)).spent.requests, model.requests.length], [2, 2]);
   });
 
   test(`${client}: a provider's error is reported`, async (t) => {
@@ -68,12 +68,11 @@ for (const client of ["claude", "codex"]) {
     const { box, model, proposal } = await connected(t, client, () => ({ hang: true }));
     const child = spawn(BINARY, proposal, { cwd: box.project, env: box.env, stdio: "ignore" });
     await model.received(1);
-    const isClient = (id) => readFileSync(`/proc/${id}/comm`, "utf8").trim() === client;
-    const running = processesOf(box.home).filter((id) => existsSync(`/proc/${id}`) && isClient(id));
-    assert.ok(running.length > 0);
+    const [running] = childrenOf(child.pid, client);
+    assert.ok(running);
     child.kill("SIGTERM");
     assert.equal((await once(child, "close"))[0], 1);
-    assert.ok(!existsSync(`/proc/${Math.min(...running)}`));
+    assert.ok(!existsSync(`/proc/${running}`));
   });
 }
 

@@ -147,7 +147,7 @@ test("a review shows which recent tests change their answer, and what breaks cal
     [["moves.log", { errors: 0 }, { errors: 1 }, "/output/errors"]],
   );
   assert.equal(findings[0].safety, "destructive");
-  assert.match((await box.run(["review", id])).stdout, /changes in 1 of 2 recent tests[^]*breaking/);
+  assert.match((await box.run(["review", id])).stdout, /changes in 1 of 2 recent tests[^]*destructive/);
   assert.equal((await box.json(0, ["show", "errors"])).counts.test, 3);
 });
 

@@ -19,7 +19,8 @@ pub(super) fn send(exchange: &Exchange<'_>) -> Result<ModelReply, ModelReply> {
         .args(["--system-prompt", &request.system, "--json-schema", &request.schema.to_string()])
         .args(connection.model.iter().flat_map(|model| ["--model", model]))
         .env("CLAUDE_CODE_MAX_OUTPUT_TOKENS", connection.max_output_tokens.to_string())
-        // Core counts each retry, so the client makes none.
+        // Core counts each retry and each repair, so the client makes none of its own.
+        .args(["--max-turns", "1"])
         .env("CLAUDE_CODE_MAX_RETRIES", "0")
         // Otherwise `@path` in an example has the client read that file and send it too.
         .env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1")
@@ -44,7 +45,7 @@ pub(super) fn send(exchange: &Exchange<'_>) -> Result<ModelReply, ModelReply> {
         (_, Some(status)) => endpoint::rejection(status, &HeaderMap::new(), &text).answer,
         _ if result["stop_reason"] == "refusal" => Err(declined(None)),
         _ if text.contains("output token maximum") => Err(cut_off()),
-        _ if succeeded || result["subtype"] == "error_max_structured_output_retries" => {
+        _ if succeeded || result["subtype"] == "error_max_turns" => {
             Err(failure(ModelFault::Malformed, "The answer was not the JSON object asked for."))
         }
         _ => Err(failure(ModelFault::Other, text)),

@@ -1,6 +1,7 @@
 //! The Rust library, as a long-lived embedder uses it: with the real store and real workers.
 #![expect(clippy::unwrap_used, reason = "a helper that cannot do its job fails the test")]
 
+mod authoring;
 mod host;
 mod model;
 mod playground;

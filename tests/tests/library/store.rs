@@ -13,7 +13,7 @@ use sqlx::{ConnectOptions, SqliteConnection};
 
 use crate::host::{ECHO, Host, output};
 
-fn execute(host: &Host, sql: &'static str) -> SqliteConnection {
+pub(crate) fn execute(host: &Host, sql: &'static str) -> SqliteConnection {
     let options = SqliteConnectOptions::new().filename(host.sandbox.state.join("library.db"));
     let mut connection = block_on(options.connect()).unwrap();
     block_on(sqlx::query(sql).execute(&mut connection)).unwrap();

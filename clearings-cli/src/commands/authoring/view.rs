@@ -1,7 +1,6 @@
 //! A review, for a person.
 
 use clearings_core::authoring::{ProposalState, Replay, Review, ReviewedExample, Spent};
-use clearings_core::check::Severity;
 use clearings_core::json::{abridge, to_text, to_value};
 use clearings_core::{Expected, Outcome};
 use serde::Serialize;
@@ -45,7 +44,10 @@ pub(super) fn evidence(screen: &mut Screen, review: &Review) {
         error_with_hint(screen, &error.message, error.hint.as_deref());
     }
     replay(screen, &review.replay);
-    findings(screen, review);
+    if !review.findings.is_empty() {
+        screen.heading("For callers");
+        show_findings(screen, &review.findings);
+    }
     if !review.checks.is_empty() {
         screen.heading("On other inputs and damaged fixtures");
         show_findings(screen, &review.checks);
@@ -146,23 +148,6 @@ fn replay(screen: &mut Screen, replay: &Replay) {
         );
         screen.labelled(Tone::Quiet, "          before", outcome(&it.before));
         screen.labelled(Tone::Quiet, "          after ", outcome(&it.after));
-    }
-}
-
-fn findings(screen: &mut Screen, review: &Review) {
-    if !review.findings.is_empty() {
-        screen.heading("For callers");
-    }
-    for finding in &review.findings {
-        let (tone, label) = match finding.severity {
-            Severity::Info => (Tone::Good, "  safe    "),
-            Severity::Warning => (Tone::Warn, "  review  "),
-            Severity::Error => (Tone::Bad, "  breaking"),
-        };
-        screen.labelled(tone, label, &finding.message);
-        if let Some(example) = finding.details.get("counterexample") {
-            screen.labelled(Tone::Quiet, "           such as", value(example));
-        }
     }
 }
 

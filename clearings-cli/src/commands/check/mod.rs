@@ -6,6 +6,7 @@ mod journey;
 mod parity;
 mod schema;
 mod upgrade;
+mod provider;
 mod view;
 mod visual;
 
@@ -32,6 +33,8 @@ enum Kind {
     Parity(parity::Parity),
     /// Say what a release's changes mean for the stored routines
     Upgrade(upgrade::Upgrade),
+    /// Test the authoring connection
+    Provider(provider::Provider),
     /// Compare two PNG pictures
     Visual(visual::Visual),
     /// Take written steps through a loopback page in Chromium
@@ -49,6 +52,7 @@ impl Check {
             },
             Kind::Upgrade(check) => check.report(context)?,
             Kind::Journey(check) => check.report()?,
+            Kind::Provider(check) => check.report(context)?,
             Kind::Visual(check) => check.report()?,
         };
         context.answer(&report, |screen| view::show(screen, &report));
