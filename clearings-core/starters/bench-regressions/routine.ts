@@ -30,9 +30,7 @@ export default function ({ path, baseline, saved, threshold, top }: Input) {
   const compared = [...pairs.values()].filter(({ before, after }) => before && after);
   if (compared.length === 0)
     return handoff("No benchmark has both a result and a baseline.", { names: [...pairs.keys()].slice(0, 10) });
-  if (
-    compared.every(({ before, after }) => before!.mean === after!.mean && before!.low === after!.low && !after!.failed)
-  ) {
+  if (compared.every(({ before, after }) => before!.mean === after!.mean && before!.low === after!.low)) {
     return handoff("The baseline is a copy of the results, so nothing was compared.", { path });
   }
 

@@ -88,13 +88,12 @@ function read(report: Source, wanted: Set<string>): { entries: Entry[]; language
 }
 
 function lcov(report: Source, wanted: Set<string>) {
-  const records = report.match(/^(?:SF:(?<name>.*)|TN:)/, { continuation: "body" });
-  const files = records.where({ name: /./ });
-  const names: string[] = files.group(["name"]).map(({ name }) => name);
-  const [{ last }] = files.group([], { last: ["last", "body"] });
-  if (names.length > 0 && !last?.trimEnd().endsWith("end_of_record"))
-    throw new SyntaxError("The report is cut inside a record.");
+  const records = report.match(/^(?:SF:(?<name>.*)|(?<end>end_of_record)|TN:)/, { continuation: "body" });
+  const groups = records.group(["name"], { opened: ["count", "name"], closed: ["count", "end"] });
+  const unclosed = groups.reduce((sum, { opened, closed }) => sum + opened - closed, 0);
+  if (unclosed !== 0) throw new SyntaxError("The report is cut inside a record.");
 
+  const names: string[] = groups.flatMap(({ name }) => name ?? []);
   const entries = records
     .where({ name: names.filter((name) => wanted.has(baseName(name))) })
     .toArray()

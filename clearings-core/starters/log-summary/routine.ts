@@ -10,14 +10,15 @@ const UPPER = "INFO|DEBUG|WARNING|WARN|ERROR|ERR|TRACE|FATAL|CRITICAL|CRIT|NOTIC
 const LOWER = "[Ii]nfo|[Dd]ebug|[Ww]arn(?:ing)?|[Ee]rr(?:or)?|trace|[Ff]atal|[Cc]rit(?:ical)?|notice|alert|emerg";
 const DATE = /(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?:\w{3} )?\w{3} +\d+ )?/.source;
 const STAMP = String.raw`(?:<\d+>\d? ?)?\[?${DATE}\d\d:\d\d[\d.,:+Z-]*`;
+const COLOUR = String.raw`\x1b\[[\d;]*m`;
 const CRASH = "thread '.*panicked at|Exception in thread |panic: ";
 // Further into a line, a lower-case word is a level only if it is marked as one.
-const MARKED = String.raw`(?:${UPPER})\b|(?:\[(?:\w+:)?|level=|"level": ?")(?:${LOWER}|${UPPER})\b|(?:[Ee]rror|[Ww]arning|fatal): `;
+const MARKED = String.raw`(?:${UPPER})\b|(?:\[(?:\w+:)?|level=|"level": ?")(?:${LOWER}|${UPPER})\b|"level":[1-6]0\b|(?:info|warn|error|debug)\x1b|(?:[Ee]rror|[Ww]arning|fatal): `;
 /** The first line of a record. With no time, a colon before the level marks an exception's text. */
 const RECORD = new RegExp(
   [
     String.raw`^${STAMP}\W*(?<text>(?<level>${UPPER}|${LOWER})\b.*)`,
-    String.raw`^(?:${STAMP}\S*\s+(?:\S+\s+){0,6}?|(?:\S*[^\s:]\s+){0,5}?)(?:\S*?[[\]|,.{<(])??(?<text>(?<level>${MARKED}).*)`,
+    String.raw`^(?:${STAMP}\S*\s+(?:\S+\s+){0,6}?|(?:\S*[^\s:]\s+){0,5}?)(?:\S*?[[\]|,.{<(]|(?:${COLOUR})+)??(?<text>(?<level>${MARKED}).*)`,
     String.raw`^(?:${STAMP}\S*|\[ *\d+\.\d+\])\s+(?<text>.*)`,
     `^(?<text>(?:${CRASH}).*)`,
   ].join("|"),
@@ -28,7 +29,8 @@ const SEVERE = /^(?:ERR|FATAL|CRIT|SEVERE|ALERT|EMERG|PANIC|5XX)/;
 const SOUNDS_BAD = /(?:^|\s)(?:error|failed|failure|fatal|panic|panicked|segfault|exception)(?:[\s:,.]|$)/i;
 /** A quoted word, or a word with a digit, a slash, an at sign or an inner colon. */
 const VARIABLE = /\B'[^'\s]*'|[\w.:/@+~%-]*(?:[\d/@]|\w:\w)(?:[\w.:/@+~%-]*[\w/])?/;
-const FRAMES = /\n(?:[ \t].*|stack backtrace:|note: .*)/;
+/** Colours, and the frames of a trace. */
+const NOISE = new RegExp(String.raw`${COLOUR}|\n(?:[ \t].*|stack backtrace:|note: .*)`);
 /** How pino and Bunyan number their levels. */
 const NUMBERED: Record<string, string> = { 10: "TRACE", 20: "DEBUG", 30: "INFO", 40: "WARN", 50: "ERROR", 60: "FATAL" };
 
@@ -59,7 +61,7 @@ function textLog(log: Source, head: string[]): Counts | undefined {
   if (spellings.length === 0) return undefined;
   const fold = (rows: Rows) =>
     rows
-      .replace("text", FRAMES, "")
+      .replace("text", NOISE, "")
       .replace("text", VARIABLE, "<*>")
       .group(["level", "text"], { count: "count", line: ["first", "line"] });
 
@@ -131,8 +133,8 @@ function accessLog(log: Source): Counts {
 
 /** `ERROR` for `[core:error]`, `level=error` or pino's 50. */
 function levelName(spelling: unknown): string {
-  const text = String(spelling);
-  return NUMBERED[text] ?? (/(\w+)\W*$/.exec(text)?.[1] ?? text).toUpperCase();
+  const word = /(\w+)\W*$/.exec(String(spelling))?.[1] ?? "";
+  return NUMBERED[word] ?? word.toUpperCase();
 }
 
 function isSevere(spelling: unknown): boolean {
@@ -176,7 +178,7 @@ function withExamples(log: Source, errors: Pattern[]): Pattern[] {
 
 /** Keeps both ends of a trace: Java puts the cause first and Python last. */
 function shorten(text: string): string {
-  const lines = text.split("\n");
+  const lines = text.replace(new RegExp(COLOUR, "g"), "").split("\n");
   if (lines.length > 8) lines.splice(4, lines.length - 7, "...");
   return lines.map((line) => line.slice(0, 200)).join("\n");
 }

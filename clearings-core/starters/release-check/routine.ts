@@ -109,7 +109,7 @@ function checkChangelog(path: string | undefined, version: string): Finding[] {
   const fault = (detail: string): Finding[] => [{ kind: "changelog", where: path ?? CHANGELOGS[0], detail }];
   if (path === undefined) return fault("there is no changelog");
   // A heading with a version starts with `#`, or has a rule below it.
-  const heading = /^(?:#+ .*\d+\.\d+.*|.*\d+\.\d+.*\n[=-]{3,})$/m;
+  const heading = /^(?:#+ (?:\S+ )?\S*\d\.\d.*|.*\d\.\d.*\n[=-]{3,})$/m;
   const pieces = file(path)
     .text()
     .replaceAll("\r\n", "\n")
@@ -121,10 +121,7 @@ function checkChangelog(path: string | undefined, version: string): Finding[] {
     if (!/^[ \t]*[^\s#[]/m.test(pieces[index + 1])) return fault(`the entry for ${version} is empty`);
     const isOldestFirst =
       index === pieces.length - 2 && versionAt(1).localeCompare(version, "en", { numeric: true }) < 0;
-    const isBelowTitle = index === 3 && /^# /.test(pieces[1]) && !/^# /.test(pieces[3]);
-    return index === 1 || isOldestFirst || isBelowTitle
-      ? []
-      : fault(`the newest entry is ${versionAt(1)}, not ${version}`);
+    return index === 1 || isOldestFirst ? [] : fault(`the newest entry is ${versionAt(1)}, not ${version}`);
   }
   return fault(`there is no entry for ${version}`);
 }

@@ -53,6 +53,11 @@ export default function ({ path, metric: givenMetric, goal: givenGoal, seeds, by
 
   const expected = seeds ?? seedsOf(runs);
   const groups = Map.groupBy(runs, (run) => experimentOf(run, by));
+  if (!by && groups.size === runs.length && groups.size > 1 && !runs.some(({ name }) => SEED_IN_NAME.test(name))) {
+    return handoff("The folders' names do not say which runs belong together: give `by`.", {
+      findings: findings.slice(0, top),
+    });
+  }
   const experiments = [...groups].map(([name, members]) => {
     findings.push(...seedFindings(name, members, expected), ...drift(name, members, ignore));
     return summarise(name, members, goal);

@@ -176,15 +176,15 @@ function pytest(text: string, digest: Digest): boolean {
     /passed|failed|skipped|error|deselected|warning|no tests/.test(line),
   );
   const sessions = text.split("= test session starts =").length - 1;
-  if (summaries.length === 0 && (sessions === 0 || digest.passed + digest.failed === 0)) return false;
+  if (sessions > summaries.length)
+    digest.problems.push("A pytest run has no summary: it crashed, or the output is cut.");
+  if (summaries.length === 0) return false;
 
   const counts = tally(summaries.join());
   const failed = counts("failed") + counts("errors?");
   digest.passed += counts("passed") + counts("xpassed");
   digest.failed += failed;
   digest.skipped += counts("skipped") + counts("xfailed");
-  if (sessions > summaries.length)
-    digest.problems.push("A pytest session has no summary: it crashed, or the output is cut.");
   for (const line of all(text, /\n(?:!!!+ .*|FAIL Required test coverage.*|INTERNALERROR> \w+: .*)/g)) {
     digest.problems.push(line.replace(/^[\s!]+|[ !]+$/g, ""));
   }
@@ -220,11 +220,15 @@ function pytestFailures(text: string, digest: Digest) {
 
 function pythonCause(trace: string): string {
   const marked = all(trace, /^E .*(?:\nE\b.*)*/gm).at(-1);
-  return marked?.replace(/^E {0,3}/gm, "") ?? /^Traceback \(.*(?:\n .*)+\n([^]*)/m.exec(trace)?.[1] ?? "";
+  return marked?.replace(/^E */gm, "") ?? /^Traceback \(.*(?:\n .*)+\n([^]*)/m.exec(trace)?.[1] ?? "";
 }
 
 function jest(text: string, digest: Digest): boolean {
-  if (!text.includes("Test Suites: ")) return false;
+  // A suite that reports after the last summary belongs to a run that never ended.
+  const end = text.lastIndexOf("Test Suites: ");
+  const isCut = /(?:^|\n) ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b/.test(text.slice(end + 1));
+  if (isCut) digest.problems.push("A Jest run has no summary: it crashed, or the output is cut.");
+  if (end < 0) return false;
   const summaries = [...text.matchAll(/^Test Suites: (.*total)\nTests: (.*total)/gm)];
   if (summaries.length === 0) return false;
   const [suites, tests] = [1, 2].map((group) => tally(summaries.map((summary) => summary[group]).join()));

@@ -1,0 +1,48 @@
+// Each starter against a saved script that gives the same output, whole process against whole process.
+//
+//   node benches/side-by-side/starters/run.js [JOB..]
+//
+// A script knows only the one format that it is timed on, uses only its standard library, and validates
+// and records nothing.
+
+import { fileURLToPath } from "node:url";
+
+import { againstFirst, Bench, geometricMean, printTable, routine, scripts, seeded } from "../measure.js";
+import { JOBS } from "./jobs.js";
+
+// Each job has a project of its own, and each project a listener that removes it.
+process.setMaxListeners(0);
+const wanted = process.argv.slice(2);
+/** @type {{job: string, size: string, input: string, ms: Record<string, number>}[]} */
+const results = [];
+
+for (const [job, { starter = job, unit, sizes, prepare }] of Object.entries(JOBS)) {
+  if (wanted.length > 0 && !wanted.includes(job)) continue;
+  for (const [size, count] of Object.entries(sizes)) {
+    const bench = new Bench();
+    const { input, args } = prepare(bench, count, seeded(1));
+    const script = fileURLToPath(new URL(`scripts/${job}`, import.meta.url));
+    const ms = bench.race({ Clearings: routine(starter, input), ...scripts(script, ...args) }, { budgetMs: 900 });
+    results.push({ job, size, input: `${count.toLocaleString("en")} ${unit}`, ms });
+  }
+}
+
+const [, ...peers] = Object.keys(results[0].ms);
+/** @type {(label: string, some: typeof results) => string[]} */
+const meanRow = (label, some) => {
+  const ratios = peers.map((peer) => geometricMean(some.map(({ ms }) => ms[peer] / ms.Clearings)));
+  return ["Geometric mean", label, "", ...ratios.map((ratio) => `${ratio.toFixed(2)}x`)];
+};
+printTable(
+  ["Job", "Input", "Clearings", ...peers],
+  [
+    ...results.map(({ job, input, ms }) => [job, input, ...againstFirst(ms)]),
+    ...["small", "large"].map((size) =>
+      meanRow(
+        size,
+        results.filter((result) => result.size === size),
+      ),
+    ),
+    meanRow("all", results),
+  ],
+);

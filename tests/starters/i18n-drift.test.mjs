@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { starter, windows } from "./support.mjs";
+
+const told = ({ findings }) => findings.map(({ locale, kind, key }) => `${locale} ${kind} ${key}`);
+
+test("placeholders are compared by what they take, in each syntax", async (t) => {
+  const messages = {
+    spaced: ["{{a}} {{b, number}}", "{{ b }} {{a}}"],
+    percent: ["100% done, 5%%", "100 % fertig"],
+    numbered: ["%s has %d", "%2$d hat %1$s"],
+    icu: ["{g, select, male {He} other {They}} left {n}", "{g, select, male {Er} other {Sie}} ging {n}"],
+    badOrder: ["%s has %d", "%d hat %s"],
+    badBraces: ["{{name}}", "{name}"],
+    badIcu: ["{n, plural, other {# by {who}}}", "{n, plural, other {# von {wer}}}"],
+    badLost: ["%(name)s", "Name"],
+    badNew: ["Hello", "Hallo {name}"],
+  };
+  const locale = (side) => Object.fromEntries(Object.entries(messages).map(([key, both]) => [key, both[side]]));
+  const result = await starter(t, "i18n-drift", { "locales/en.json": locale(0), "locales/de.json": locale(1) }).notOk();
+  assert.deepEqual(
+    result.findings.map(({ key }) => key),
+    Object.keys(messages).filter((key) => key.startsWith("bad")),
+  );
+});
+
+test("a missing namespace counts each key, and plural forms follow the language", async (t) => {
+  const project = starter(t, "i18n-drift", {
+    "text/en/shop.json": { n_one: "One", n_other: "{{count}}" },
+    "text/en/help.json": { a: { b: "B", c: "C" } },
+    "text/pl/shop.json": { n_one: "{{count}}", n_few: "{{count}}", n_other: "{{count}}" },
+    "text/pt-BR/shop.json": { n_other: "{{count}}" },
+    "text/pt-BR/help.json": { a: { b: "B", c: null } },
+  });
+  const result = await project.notOk({ path: "./text/" });
+  assert.deepEqual(told(result), [
+    "pl missing help.a.b",
+    "pl missing help.a.c",
+    "pt-BR missing shop.n_one",
+    "pt-BR empty help.a.c",
+  ]);
+  assert.equal(result.keys, 4);
+});
+
+test("Rails files are read below their locale, and a damaged one is handed off", async (t) => {
+  const project = starter(t, "i18n-drift", {
+    "config/locales/en.yml": "en:\n  hi: Hi %{name}\n",
+    "config/locales/no.yml": windows("no:\n  hi: Hei %{name}\n"),
+  });
+  assert.deepEqual((await project.ok()).locales, { no: {} });
+  project.write("config/locales/fr.yml", "fr: [\n");
+  assert.match((await project.handoff()).reason, /fr.yml/);
+});
