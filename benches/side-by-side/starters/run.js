@@ -8,7 +8,8 @@
 import { fileURLToPath } from "node:url";
 
 import { againstFirst, Bench, geometricMean, printTable, routine, scripts, seeded } from "../measure.js";
-import { JOBS } from "./jobs.js";
+import { COMPARISONS } from "./comparisons.js";
+import { REPORTS } from "./reports.js";
 
 // Each job has a project of its own, and each project a listener that removes it.
 process.setMaxListeners(0);
@@ -16,13 +17,13 @@ const wanted = process.argv.slice(2);
 /** @type {{job: string, size: string, input: string, ms: Record<string, number>}[]} */
 const results = [];
 
-for (const [job, { starter = job, unit, sizes, prepare }] of Object.entries(JOBS)) {
+for (const [job, { unit, sizes, prepare }] of Object.entries({ ...REPORTS, ...COMPARISONS })) {
   if (wanted.length > 0 && !wanted.includes(job)) continue;
   for (const [size, count] of Object.entries(sizes)) {
     const bench = new Bench();
     const { input, args } = prepare(bench, count, seeded(1));
     const script = fileURLToPath(new URL(`scripts/${job}`, import.meta.url));
-    const ms = bench.race({ Clearings: routine(starter, input), ...scripts(script, ...args) }, { budgetMs: 900 });
+    const ms = bench.race({ Clearings: routine(job, input), ...scripts(script, ...args) }, { budgetMs: 900 });
     results.push({ job, size, input: `${count.toLocaleString("en")} ${unit}`, ms });
   }
 }
