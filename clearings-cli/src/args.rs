@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 use clearings_core::Control;
 
 use crate::commands::{
-    authoring, backup, check, control, demo, doctor, export, grant, help, hook, inspect, learn,
+    authoring, backup, check, compare, control, demo, doctor, export, grant, help, hook, inspect, learn,
     mcp, playground, run, save, setup, usage,
 };
 use crate::context::Context;
@@ -102,6 +102,8 @@ pub(crate) enum Command {
     Hook,
     /// Call a tool as an agent would, and see what it would see
     Playground(playground::Call),
+    /// Measure your own coding client without and with Clearings
+    Compare(compare::Compare),
     /// Check the library, the project and the worker's confinement
     Doctor,
     /// Print the TypeScript declarations of the `clearings` module
@@ -155,6 +157,7 @@ impl Command {
             Self::Mcp => mcp::perform(context),
             Self::Hook => Ok(hook::perform(context)),
             Self::Playground(call) => call.perform(context),
+            Self::Compare(compare) => compare.perform(context),
             Self::Doctor => doctor::perform(context),
             Self::Sdk => help::sdk(context),
             Self::Demo => demo::perform(context),

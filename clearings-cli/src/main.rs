@@ -4,6 +4,7 @@
 
 mod args;
 mod commands;
+mod consent;
 mod context;
 mod report;
 mod terminal;

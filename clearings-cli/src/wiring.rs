@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use clearings_core::compare::{Journal, Lab};
+use clearings_core::usage::{Client, Detail, Transcripts};
 use clearings_core::{Clock, Error, Library, Redactor, check};
-use clearings_exec::{Connections, SystemClock, Workers};
-use clearings_store::{SqliteStore, UserTranscripts};
+use clearings_exec::{ClientLab, Connections, SystemClock, Workers};
+use clearings_store::{JournalFile, SqliteStore, TranscriptFiles, UserTranscripts};
 
 /// How much a process will ask of its library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,4 +58,18 @@ pub(crate) fn browser(
     unsandboxed: bool,
 ) -> (impl check::Browser, impl Clock) {
     (clearings_exec::Chromium { program, unsandboxed }, SystemClock::default())
+}
+
+/// What runs trials with the user's own `client`.
+pub(crate) fn lab(client: Client) -> anyhow::Result<impl Lab> {
+    let home = clearings_store::client_home(client)
+        .ok_or_else(|| Error::bad_request("There is no home folder."))?;
+    Ok(ClientLab::new(std::env::current_exe()?, home, |client, paths, project| {
+        TranscriptFiles::under(client, paths).read(project, Detail::Steps).ledgers
+    }))
+}
+
+/// What keeps an experiment's trials in `file`.
+pub(crate) fn journal(file: PathBuf) -> impl Journal {
+    JournalFile(file)
 }

@@ -8,6 +8,7 @@ pub mod agent;
 pub mod authoring;
 mod builtin;
 pub mod check;
+pub mod compare;
 mod contract;
 mod counts;
 mod deny;

@@ -3,6 +3,7 @@
 //! This crate owns SQL, rows and migrations. It decides nothing about routines and runs no code.
 
 pub mod clients;
+mod experiment;
 pub mod folder;
 mod home;
 mod project;
@@ -12,6 +13,7 @@ mod text;
 mod transcripts;
 
 pub use clients::client_home;
+pub use experiment::{JournalFile, read_workloads};
 pub use home::default_home;
 pub use project::{find_project, open_project};
 pub use scratch::SqliteScratches;

@@ -6,7 +6,9 @@ use clearings_core::json::{abridge, to_text};
 use clearings_core::learn::{Candidate, Interval, LearnReport, Schedule};
 use clearings_core::{Error, Library, Project};
 
+use super::authoring;
 use super::usage::{damage, grouped};
+use crate::consent::confirm;
 use crate::context::Context;
 use crate::report::Status;
 use crate::terminal::{Screen, Tone, counted};
@@ -85,12 +87,10 @@ fn draft(
     screen.heading("These excerpts are all that is sent from the transcripts:");
     candidate.excerpts().iter().for_each(|excerpt| screen.line(format_args!("\n{excerpt}")));
     screen.show();
-    if !yes {
-        return Err(Error::bad_request("Not confirmed.").into());
-    }
-    let review = library.draft_candidate(project, candidate, Share::Whole, &Watch::default())?;
-    context.answer(&review, |_| {});
-    Ok(Status::verdict(review.ok))
+    confirm("Send them to the authoring connection?", yes)?;
+    let draft =
+        |watch: &Watch<'_>| library.draft_candidate(project, candidate, Share::Whole, watch);
+    authoring::answer(context, authoring::watched(context.json, draft))
 }
 
 fn view(screen: &mut Screen, report: &LearnReport, shown: usize) {

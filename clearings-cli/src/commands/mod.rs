@@ -5,6 +5,7 @@
 pub(crate) mod authoring;
 pub(crate) mod backup;
 pub(crate) mod check;
+pub(crate) mod compare;
 pub(crate) mod control;
 pub(crate) mod demo;
 pub(crate) mod doctor;

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clearings_core::json::to_value;
-use clearings_core::usage::{Clocks, Counters, Prices, RoutineUsage, Sources, Totals, UsageReport};
+use clearings_core::usage::{
+    Clocks, Counters, Prices, RoutineUsage, Sources, Span, Totals, UsageReport,
+};
 
 use crate::context::Context;
 use crate::report::Status;
@@ -101,8 +103,7 @@ fn counter_cells(totals: &Totals) -> impl Iterator<Item = String> {
 
 fn clocks(screen: &mut Screen, clocks: &Clocks) {
     let rows = clocks.stages().map(|(stage, span)| {
-        let mean = span.mean_ms().map_or(UNKNOWN.to_owned(), |ms| format!("{ms:.1} ms"));
-        [stage.to_owned(), mean, grouped(span.measured), grouped(span.unknown)]
+        [stage.to_owned(), mean_time(span), grouped(span.measured), grouped(span.unknown)]
     });
     screen.table(&["Stage", "Mean", "Measured", "Not exposed"], rows);
 }
@@ -134,7 +135,11 @@ pub(crate) fn damage(screen: &mut Screen, sources: &Sources) {
     }
 }
 
-pub(crate) fn money(usd: Option<f64>) -> String {
+pub(crate) fn mean_time(span: Span) -> String {
+    span.mean_ms().map_or(UNKNOWN.to_owned(), |ms| format!("{ms:.1} ms"))
+}
+
+fn money(usd: Option<f64>) -> String {
     usd.map_or(UNKNOWN.to_owned(), |usd| format!("${usd:.4}"))
 }
 

@@ -26,6 +26,14 @@ impl Span {
         }
     }
 
+    fn plus(self, other: Self) -> Self {
+        Self {
+            total_ms: self.total_ms.into_iter().chain(other.total_ms).reduce(|a, b| a + b),
+            measured: self.measured + other.measured,
+            unknown: self.unknown + other.unknown,
+        }
+    }
+
     /// The mean of the measurements.
     pub fn mean_ms(&self) -> Option<f64> {
         self.total_ms.map(|total| total / self.measured as f64)
@@ -60,6 +68,17 @@ impl Clocks {
             ("source I/O and native execution", self.native),
             ("interpreting the result", self.interpreting),
         ]
+    }
+
+    pub(crate) fn plus(self, other: &Self) -> Self {
+        Self {
+            startup: self.startup.plus(other.startup),
+            producing: self.producing.plus(other.producing),
+            approval: self.approval.plus(other.approval),
+            tool: self.tool.plus(other.tool),
+            native: self.native.plus(other.native),
+            interpreting: self.interpreting.plus(other.interpreting),
+        }
     }
 
     pub(crate) fn add(&mut self, trip: &Trip) {

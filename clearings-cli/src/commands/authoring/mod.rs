@@ -28,7 +28,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 }
 
 /// Answers with what was staged. Work that began and came to nothing has failed; it was not refused.
-fn answer(context: &Context, staged: Result<Review, Error>) -> Result<Status> {
+pub(crate) fn answer(context: &Context, staged: Result<Review, Error>) -> Result<Status> {
     match staged {
         Ok(review) => {
             context.answer(&review, |screen| view::review(screen, &review));
