@@ -31,14 +31,15 @@ export const binary = resolve(process.env.CLEARINGS_BINARY ?? join(HERE, "../../
 export const python = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
 
 /**
- * A peer's own executable, which is installed on first use.
- * @param {string} program Its path in `node_modules`.
+ * A peer's own executable. The peers are installed on first use.
+ * @param {string} path From `node_modules`.
  * @returns {string}
  */
-export function peer(program) {
-  const path = join(HERE, "node_modules", program);
-  if (!fs.existsSync(path)) execFileSync("npm", ["install", "--no-audit", "--no-fund"], { cwd: HERE, stdio: ["ignore", 2, 2] });
-  return fs.realpathSync(path);
+export function peer(path) {
+  const file = join(HERE, "node_modules", path);
+  if (!fs.existsSync(file)) execFileSync("npm", ["install", "--no-audit", "--no-fund"], { cwd: HERE, stdio: ["ignore", 2, 2] });
+  fs.chmodSync(file, 0o755);
+  return fs.realpathSync(file);
 }
 
 /** @type {() => string} */

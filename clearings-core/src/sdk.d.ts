@@ -66,17 +66,17 @@ declare module "clearings" {
     /** Drops line ends. Replaces invalid bytes, as `match` and `grep` do; other readers throw. */
     lines(): Stream<string>;
     /** Also reads `NaN` and `Infinity`. */
-    json(): any;
+    json(): Parsed;
     /** YAML 1.2. Several documents give an array; with `all`, so do one and none. */
-    yaml(options?: { all?: boolean }): any;
+    yaml(options?: { all?: boolean }): Parsed;
     /** Dates are strings. */
-    toml(): any;
+    toml(): Parsed;
     /** The root element. */
     xml(): XmlElement;
     /** Rows keyed by the header, cells as strings. Blank rows are left out. */
     csv(options?: CsvOptions): Rows<Record<string, string>> & { readonly columns: string[] };
     /** One JSON value a line. A half-written last line throws, or with `partialTail` sets `partial`. */
-    jsonl(options?: { partialTail?: boolean }): Rows<any> & { readonly partial: boolean };
+    jsonl(options?: { partialTail?: boolean }): Rows<Parsed> & { readonly partial: boolean };
     /**
      * The named groups of each matching line; a group that took no part is `null`. `continuation`
      * names a field for the unmatched lines that follow (a stack trace), `line` one for the line number.
@@ -108,7 +108,7 @@ declare module "clearings" {
     toArray(): T[];
   }
   /** Native bulk work. A field may be a dotted path. A field that no row has is an error. */
-  export interface Rows<T = Record<string, any>> extends Stream<T> {
+  export interface Rows<T = Record<string, Parsed>> extends Stream<T> {
     /** Rows where every field equals the value or one of the values, or matches. `null` also means missing. */
     where(conditions: Record<string, Scalar | Scalar[] | RegExp>): Rows<T>;
     /** Only these fields, keyed as spelt; a missing one is `null`. */
@@ -116,7 +116,7 @@ declare module "clearings" {
     /** Replaces every match in a text field with literal text, e.g. to fold ids before `group`. */
     replace(field: string, regex: RegExp, replacement: string): Rows<T>;
     /** One object a group, in first-seen order: the fields, then the aggregates. `[]` makes one group. */
-    group(fields: string[], aggregates?: Record<string, "count" | [Operation, string]>): Record<string, any>[];
+    group(fields: string[], aggregates?: Record<string, "count" | [Operation, string]>): Record<string, Parsed>[];
   }
   /**
    * Skips missing, null and empty values; with none left, gives 0 for counts and sums and else `null`.
@@ -138,7 +138,7 @@ declare module "clearings" {
     cause?: "line endings" | "final newline" | "whitespace";
   }
   /** `path` is a JSON Pointer. Arrays are compared by position. */
-  export interface Difference { path: string; kind: "added" | "removed" | "changed"; before?: any; after?: any }
+  export interface Difference { path: string; kind: "added" | "removed" | "changed"; before?: Parsed; after?: Parsed }
   export interface Area { x: number; y: number; width: number; height: number }
   export interface ImageReport {
     ok: boolean;
@@ -152,10 +152,11 @@ declare module "clearings" {
     regions: (Area & { changed_pixels: number })[];
   }
   export interface Commit { id: string; parents: string[]; author: string; date: string; subject: string; body: string }
+  export type Parsed = ReturnType<typeof JSON.parse>;
 }
 
 /** Kept with the run, bounded. It is no part of the output. */
-declare var console: Console;
+declare var console: Console; // eslint-disable-line no-var -- only a `var` merges with other declarations of it
 interface Console {
   log(...values: unknown[]): void;
   info(...values: unknown[]): void;

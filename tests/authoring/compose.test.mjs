@@ -2,24 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { BINARY } from "../support/sandbox.mjs";
-import { answer, example, NEW_SOURCE, project, TERMS, TRACES, WITHHELD } from "./fixture.mjs";
+import { answer, BLUEPRINT, designed, INTENT, NEW_SOURCE, project, TRACES } from "./fixture.mjs";
 
 const GOOD = answer(NEW_SOURCE);
-const INTENT = "Count the ERROR and FATAL lines of a log.";
-const BLUEPRINT = {
-  name: "severe",
-  description: INTENT,
-  ...TERMS,
-  examples: { shown: example("b.log", "ERROR visible\n", 1), zebra: WITHHELD },
-  questions: ["Does case matter?"],
-};
-
-/** A blueprint as a model gives it. */
-function designed(changes = {}) {
-  const { input, output, examples, ...rest } = { ...BLUEPRINT, ...changes };
-  const listed = Object.entries(examples).map(([name, it]) => ({ name, example: JSON.stringify(it) }));
-  return JSON.stringify({ ...rest, input: JSON.stringify(input), output: JSON.stringify(output), examples: listed });
-}
 
 /** Composes at a real terminal, typing `lines`. */
 const converse = (box, lines) =>

@@ -36,6 +36,22 @@ export const TRACES = /quokka|wombat|\b173\b|zebra/;
 
 export const answer = (source, questions = []) => JSON.stringify({ source, questions });
 
+export const INTENT = "Count the ERROR and FATAL lines of a log.";
+export const BLUEPRINT = {
+  name: "severe",
+  description: INTENT,
+  ...TERMS,
+  examples: { shown: example("b.log", "ERROR visible\n", 1), zebra: WITHHELD },
+  questions: ["Does case matter?"],
+};
+
+/** A blueprint as a model gives it. */
+export function designed(changes = {}) {
+  const { input, output, examples, ...rest } = { ...BLUEPRINT, ...changes };
+  const listed = Object.entries(examples).map(([name, it]) => ({ name, example: JSON.stringify(it) }));
+  return JSON.stringify({ ...rest, input: JSON.stringify(input), output: JSON.stringify(output), examples: listed });
+}
+
 /** A project with the routine `errors`, connected to a model that follows `script`. */
 export async function project(t, script = [], { kind = "openai", options = [] } = {}) {
   const [box, model] = [sandbox(t), await startModel(script)];

@@ -89,7 +89,7 @@ class Generator {
       "!": () => (enter(), ""),
       "(": () => ((outside = this.variables.length), ""),
       ")": () => ((this.variables.length = outside), ""),
-      label: () => ((label = this.random.below(2) && `l${own}`) ? `${label}: ` : ""),
+      label: () => ((label = this.random.below(2) && `l${own}`), label ? `${label}: ` : ""),
       exit: () => ((this.jumps = [...this.jumps, `break l${own};`]), `l${own}`),
       jump: () => this.fill(this.random.pick([...this.jumps, ...this.jumps, "return <stored>;", "throw <stored>;"]), 1),
       block: () => (enter(), this.block(this.jumps)),

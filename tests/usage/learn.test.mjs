@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
+import { answer, designed, NEW_SOURCE, project } from "../authoring/fixture.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { plant, score } from "./history.mjs";
 import { Claude, Codex } from "./transcripts.mjs";
@@ -65,6 +67,40 @@ test("work that an existing routine could have done is pointed out", async (t) =
   thrice(box, "Which kinds of cheese sold?", tally);
   const routines = (await learn(box)).candidates.map((it) => [it.summary.split(" ")[0], it.routine]);
   assert.deepEqual(Object.fromEntries(routines), { pytest: "test-digest", cut: null });
+});
+
+test("a draft shows its redacted excerpts first, sends only those, and waits for approval", async (t) => {
+  const { box, model } = await project(t, [designed(), answer(NEW_SOURCE)]);
+  thrice(box, "Which kinds sold?", (n) => ({ command: `API_TOKEN=hunter${n} ${tally(n).command}`, output: "private rows" }));
+  const unasked = await box.run(["learn", "--draft", "1"]);
+  assert.deepEqual([unasked.status, model.requests.length], [2, 0]);
+  assert.match(unasked.stderr, /API_TOKEN=\[redacted\] cut -d, -f2 shop-1.csv/);
+  const review = await box.json(0, ["learn", "--draft", "1", "--yes"]);
+  assert.match(model.requests[0].text, /shop-1.csv/);
+  for (const { text } of model.requests) assert.doesNotMatch(text, /hunter|private rows/);
+  await box.json(2, ["show", review.name]);
+  await box.json(0, ["approve", review.digest]);
+});
+
+test("the hook mines when that is due, and drafts only if told to and within half the allowance", async (t) => {
+  for (const [options, requests, spent] of [
+    [[], "20", 0],
+    [["--auto-draft"], "20", 2],
+    [["--auto-draft"], "3", 1],
+  ]) {
+    const { box, model } = await project(t, [designed(), answer(NEW_SOURCE)], { options: ["--requests-per-day", requests] });
+    thrice(box, "Which kinds of cheese sold?", tally);
+    const start = () => box.run(["hook"], { input: JSON.stringify({ hook_event_name: "SessionStart", cwd: box.project }) });
+    const schedule = async () => (await learn(box)).schedule;
+    await start();
+    assert.equal((await schedule()).started, null);
+    await box.json(0, ["learn", "--schedule", "daily", ...options]);
+    await start();
+    for (let tries = 0; tries < 600 && !(await schedule()).last; tries++) await setTimeout(100);
+    const { last, started } = await schedule();
+    assert.deepEqual([last.candidates, Boolean(last.proposal), model.requests.length], [1, spent === 2, spent]);
+    assert.equal((await box.json(0, ["learn", "--if-due"])).started, started);
+  }
 });
 
 /** Saves `total`, which adds a file's lines up as `parse` reads them. */

@@ -1,5 +1,5 @@
 // One trivial call: cold from the command line, and warm through the Rust library.
-// Needs `cargo build --release --workspace`.
+// Needs `cargo build --release --bins --example warm`.
 
 import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
@@ -22,7 +22,7 @@ const environment = join(bench.home, "python");
 execFileSync(python, ["-m", "venv", environment]);
 execFileSync(join(environment, "bin/pip"), ["install", "--quiet", "pydantic-monty==1.7.0"]);
 const contenders = Object.entries({
-  Clearings: [join(dirname(binary), "warm")],
+  Clearings: [join(dirname(binary), "examples/warm")],
   "pydantic-monty": [join(environment, "bin/python"), join(HERE, "monty.py")],
 });
 

@@ -4,13 +4,12 @@
 //
 // `--large` adds the 100 MB inputs, and `--stream` the time and memory of a log of up to 1 GB.
 
-import { spawn } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { againstFirst, Bench, milliseconds, printTable, routine, scripts } from "../measure.js";
+import { peakMemory } from "../memory.js";
 import { codeLine, CSV_HEADER, csvLine, jsonLine, logLine } from "./data.js";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
@@ -68,34 +67,6 @@ function compareWithScripts() {
   printTable(["Job", "Input", "Clearings", "Node", "Bun", "Python"], rows);
 }
 
-/**
- * Notes the peak resident size of a process and of each of its descendants, in kilobytes.
- * @param {string} pid
- * @param {Map<string, number>} peaks
- */
-function notePeaks(pid, peaks) {
-  try {
-    const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"));
-    if (peak) peaks.set(pid, Number(peak[1]));
-    for (const child of readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? []) notePeaks(child, peaks);
-  } catch {
-    // It has just exited.
-  }
-}
-
-/**
- * The peaks of the host and the worker, summed, in megabytes. Pages that they share count twice.
- * @param {string[]} argv
- * @returns {Promise<number>}
- */
-async function peakMemory([program, ...args]) {
-  const child = spawn(program, args, { cwd: bench.project, env: bench.env, stdio: "ignore" });
-  const peaks = new Map();
-  for (; child.exitCode === null && child.signalCode === null; await setTimeout(5)) notePeaks(String(child.pid), peaks);
-  if (child.exitCode !== 0 || peaks.size < 2) throw new Error("The run failed, or its worker was not seen.");
-  return [...peaks.values()].reduce((sum, peak) => sum + peak) * 1024 / 1e6;
-}
-
 async function stream() {
   save("log");
   const call = routine("bench-log", { path: "input" });
@@ -103,7 +74,7 @@ async function stream() {
   for (const bytes of [100e6, 1e9]) {
     writeLog("input", bytes);
     const { ms } = bench.race({ ms: call }, { rounds: 3 });
-    const memory = await peakMemory(call.argv);
+    const memory = await peakMemory(bench, call.argv, 2);
     rows.push([size(bytes), milliseconds(ms), `${Math.round(bytes / 1e3 / ms)} MB/s`, `${memory.toFixed(1)} MB`]);
   }
   printTable(["Log", "Time", "Rate", "Peak memory, host and worker"], rows);

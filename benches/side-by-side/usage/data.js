@@ -19,6 +19,7 @@ export function writeHistory(home, project, bytes) {
   /** @param {number} length */
   const text = (length) => TEXT.slice(state % 9000).slice(0, length);
 
+  /** @type {(Claude | Codex)[]} */
   const conversations = [];
   for (let written = 0; written < bytes; ) {
     const conversation = conversations.length % 3 === 2 ? new Codex(project) : new Claude(project);

@@ -3,10 +3,13 @@
 mod capture;
 mod pool;
 mod reads;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::borrow::Cow;
 use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use clearings_core::check::ExportUse;
@@ -17,11 +20,11 @@ use clearings_core::{
 };
 use serde_json::Value;
 
-use self::pool::{Pool, Worker};
+use self::pool::Pool;
 use self::reads::Reads;
 use crate::deadline::Deadline;
 use crate::engine;
-use crate::linux::{Fault, Frame, MAX_DESCRIPTORS};
+use crate::linux::{Channel, Fault, Frame, MAX_DESCRIPTORS};
 use crate::wire::{OpenReply, Order, Report, Task};
 
 /// Room for a message, beside the output that its frame may carry.
@@ -116,7 +119,7 @@ impl Executor for Workers {
         };
         let deadline = Deadline::after(job.limits.wall_ms, job.cancel);
         let mut reads = Reads::new(job, &self.home, deadline);
-        let outcome = attend(&mut worker, &mut reads, job.limits, &deadline);
+        let outcome = attend(&mut worker.channel, &mut reads, job.limits, &deadline);
         drop(worker);
         reads.finish(outcome.unwrap_or_else(Outcome::from))
     }
@@ -124,12 +127,12 @@ impl Executor for Workers {
 
 /// Serves a worker's requests until it answers.
 fn attend(
-    worker: &mut Worker,
+    channel: &mut Channel<UnixStream>,
     reads: &mut Reads<'_>,
     limits: Limits,
     deadline: &Deadline<'_>,
 ) -> Result<Outcome, Failure> {
-    let (channel, until) = (&mut worker.channel, Some(deadline));
+    let until = Some(deadline);
     let faulted = |fault| explain(fault, limits, deadline);
     loop {
         let Frame { message, body, .. } =

@@ -32,7 +32,9 @@ fn secrets_are_refused_by_whatever_name_until_a_grant_lifts_them() {
     sandbox.write("plain.txt", "-----BEGIN OPENSSH PRIVATE KEY-----\nAAAA\n");
     symlink(".env", sandbox.project.join("soft.txt")).unwrap();
     fs::hard_link(&env, sandbox.project.join("hard.txt")).unwrap();
+    symlink(sandbox.write("config/live", "KEY=2"), sandbox.project.join(".env.live")).unwrap();
     for name in [
+        "config/live",
         ".env",
         "./.env",
         env.to_str().unwrap(),

@@ -70,10 +70,15 @@ fn a_kill_at_any_moment_of_a_change_leaves_the_old_state_or_the_new() {
         let (saving, undoing) =
             (timed(&["save", &double(&sandbox, 3 * round + 3)]), timed(&["undo", "double"]));
         let (folder, before) = (double(&sandbox, 3 * round + 4), revision());
-        let (arguments, span) = if round % 2 == 0 {
-            (["save", &folder], saving)
-        } else {
-            (["undo", "double"], undoing)
+        let staged;
+        let (arguments, span) = match round % 3 {
+            0 => (["save", &folder], saving),
+            1 => (["undo", "double"], undoing),
+            _ => {
+                let source = format!("{folder}/routine.ts");
+                staged = sandbox.json(0, &["propose", "double", "--source", &source]);
+                (["approve", staged["digest"].as_str().unwrap()], undoing)
+            }
         };
 
         let mut child = sandbox.command(&arguments).stdout(Stdio::null()).spawn().unwrap();

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a helper that cannot do its job fails the test")]
 
 mod authoring;
+mod fuzz;
 mod host;
 mod model;
 mod playground;

@@ -29,6 +29,8 @@ pub(super) struct Access<'a> {
     lifted: OnceCell<GlobSet>,
     /// The secrets that have more than one name, by device and inode.
     linked_secrets: OnceCell<HashMap<(u64, u64), PathBuf>>,
+    /// The names of the secrets in the root that are links, by the file that each leads to.
+    secret_links: OnceCell<HashMap<PathBuf, String>>,
 }
 
 impl<'a> Access<'a> {
@@ -41,6 +43,7 @@ impl<'a> Access<'a> {
             real_home: OnceCell::new(),
             lifted: OnceCell::new(),
             linked_secrets: OnceCell::new(),
+            secret_links: OnceCell::new(),
         }
     }
 
@@ -63,7 +66,21 @@ impl<'a> Access<'a> {
         self.check_place(asked, real)?;
         // A secret stays one whether it is the link's name or its target's that says so.
         let (by_link, target) = (self.judge_name(asked, asked)?, self.name(real));
-        Ok(if target == asked { by_link } else { by_link.max(self.judge_name(asked, &target)?) })
+        let by_target = if target == asked { by_link } else { self.judge_name(asked, &target)? };
+        match self.secret_links.get_or_init(|| self.find_secret_links()).get(real) {
+            Some(secret) => self.lift(asked, secret),
+            None => Ok(by_link.max(by_target)),
+        }
+    }
+
+    fn find_secret_links(&self) -> HashMap<PathBuf, String> {
+        (fs::read_dir(self.root).into_iter().flatten().flatten())
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
+            .filter_map(|link| {
+                let name = link.file_name().into_string().ok().filter(|it| is_secret_path(it))?;
+                Some((fs::canonicalize(link.path()).ok()?, name))
+            })
+            .collect()
     }
 
     /// Refuses a place outside the project and its grants, and Clearings' own state.
