@@ -7,8 +7,8 @@ use clap::{Parser, Subcommand};
 use clearings_core::Control;
 
 use crate::commands::{
-    authoring, backup, check, compare, control, demo, doctor, export, grant, help, hook, inspect, learn,
-    mcp, playground, run, save, setup, usage,
+    authoring, backup, check, compare, control, demo, doctor, export, grant, help, hook, inspect,
+    learn, mcp, playground, run, save, setup, usage,
 };
 use crate::context::Context;
 use crate::report::Status;

@@ -201,6 +201,19 @@ for (const Client of [Claude, Codex]) {
   });
 }
 
+test("an offer that no call follows is counted as not chosen", async (t) => {
+  const box = sandbox(t);
+  const offer = (session_id) => {
+    const event = { hook_event_name: "UserPromptSubmit", session_id, prompt: "Run log-summary on app.log" };
+    return box.run(["hook"], { input: JSON.stringify(event) });
+  };
+  await offer("passed over");
+  await offer("taken");
+  await box.json(0, ["run", "log-summary", `path=${box.write("app.log", "ERROR a\n")}`]);
+  const { routines } = await usage(box);
+  assert.deepEqual(routines.map((it) => [it.routine, it.offered, it.offered_not_chosen]), [["log-summary", 2, 1]]);
+});
+
 test("tokens become money only at stated prices", async (t) => {
   const box = sandbox(t);
   for (const Client of [Claude, Codex]) talk(new Client(box.project)).write(box.home);

@@ -4,7 +4,9 @@
 //! status 2 would block the prompt.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -76,5 +78,15 @@ fn respond(context: &Context) -> Result<()> {
         let output = json!({"hookEventName": event.hook_event_name, "additionalContext": text});
         writeln!(io::stdout(), "{}", json!({"hookSpecificOutput": output}))?;
     }
+    if event.hook_event_name == "SessionStart" && library.is_mining_due(&project)? {
+        start_mining(&project.root)?;
+    }
     Ok(())
+}
+
+/// Mining can outlast the hook's patience, so it gets a process that nobody waits for.
+fn start_mining(project: &Path) -> io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["learn", "--if-due", "--project"]).arg(project).process_group(0);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
 }

@@ -79,10 +79,7 @@ impl Library {
         conversation: Conversation<'_>,
         prompt: &str,
     ) -> Result<Option<String>, Error> {
-        let query = Query::new(prompt, Strictness::Hint);
-        let mut entries = self.ranked(conversation.project, &query, CANDIDATES)?;
-        entries.retain(|entry| !entry.listing.paused);
-        entries.truncate(MAX_HINTS);
+        let entries = self.fitting(conversation.project, prompt)?;
         if entries.is_empty() {
             return Ok(None);
         }
@@ -96,6 +93,15 @@ impl Library {
             })
             .collect();
         Ok(self.offer(conversation, Moment::Prompt, HINT_HEADING, &lines))
+    }
+
+    /// The few routines that fit a prompt well enough to be mentioned unasked, best first.
+    pub(crate) fn fitting(&self, project: &Project, prompt: &str) -> Result<Vec<Entry>, Error> {
+        let query = Query::new(prompt, Strictness::Hint);
+        let mut entries = self.ranked(project, &query, CANDIDATES)?;
+        entries.retain(|entry| !entry.listing.paused);
+        entries.truncate(MAX_HINTS);
+        Ok(entries)
     }
 
     fn offered(&self, conversation: Conversation<'_>, moment: Moment) -> Result<Vec<Offer>, Error> {

@@ -121,11 +121,18 @@ impl Library {
         self.compose(project, &Compose { intent, excerpts, share, ..Compose::default() }, watch)
     }
 
+    /// The routine that the hook would have offered for most of the requests and their calls.
     fn routine_for(
         &self,
-        _project: &Project,
-        _candidate: &Candidate,
+        project: &Project,
+        candidate: &Candidate,
     ) -> Result<Option<RoutineName>, Error> {
-        Ok(None)
+        let mut names = Vec::new();
+        for Occurrence { prompt, .. } in &candidate.evidence {
+            let fitting = self.fitting(project, &format!("{prompt} {}", candidate.summary))?;
+            names.extend(fitting.into_iter().next().map(|entry| entry.listing.name));
+        }
+        let votes = |name| names.iter().filter(|other| *other == name).count();
+        Ok(names.iter().find(|name| 2 * votes(*name) > candidate.evidence.len()).cloned())
     }
 }

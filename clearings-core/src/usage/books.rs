@@ -7,7 +7,10 @@ use super::{
     Account, Client, ClientUsage, Clocks, Detail, Ledger, ModelUsage, Prices, RoutineUsage,
     Sources, Standing, Sum, UsageReport, Work, once,
 };
+use crate::agent::Tool;
 use crate::authoring::Spent;
+use crate::discovery::Moment;
+use crate::json::to_text;
 use crate::{Error, Library, Project, Timestamp};
 
 /// The usual rule of thumb. Only estimates that say so use it.
@@ -98,7 +101,7 @@ impl Library {
             model: (*model).to_owned(),
             usage: tab.usage(),
         });
-        let definition_bytes = definition_bytes();
+        let definition_bytes = to_text(&Tool::definitions()).len() as u64;
         let carried = definition_bytes * books.standing.responses + books.standing.hint_bytes;
         let estimated_tokens = carried / BYTES_PER_TOKEN;
         Ok(UsageReport {
@@ -133,13 +136,14 @@ impl Library {
                 entry.accounts.entry(work).or_default().charge_connection(spent);
             }
         }
+        for offer in self.offers(project)?.into_iter().filter(|it| it.moment == Moment::Prompt) {
+            let entry = all.entry(Some(offer.name.to_string())).or_default();
+            entry.offered += 1;
+            entry.offered_not_chosen += u64::from(offer.used_by.is_none());
+        }
         let mut all: Vec<_> =
             all.into_iter().map(|(routine, usage)| RoutineUsage { routine, ..usage }).collect();
         all.sort_by_key(|usage| usage.routine.is_none());
         Ok(all)
     }
-}
-
-fn definition_bytes() -> u64 {
-    0
 }

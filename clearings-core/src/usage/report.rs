@@ -94,7 +94,7 @@ pub struct RoutineUsage {
     pub accounts: BTreeMap<Work, Account>,
     /// How many conversations the hook offered it in.
     pub offered: u64,
-    /// In how many of those it was then not called.
+    /// In how many of those no reuse followed.
     pub offered_not_chosen: u64,
     /// Where the time of its reuse went.
     pub clocks: Clocks,
