@@ -6,7 +6,7 @@ use std::io::Write;
 use std::net::Shutdown;
 use std::os::unix::fs::symlink;
 
-use clearings_core::{Capability, Grants, LiveWorld, Timestamp, World};
+use clearings_core::{Capability, DenyList, Grants, LiveWorld, Timestamp, World};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::json;
@@ -72,13 +72,14 @@ proptest! {
         symlink(".env", root.join("link")).unwrap();
 
         let (grants, cancel, limits) = (Grants::default(), Cancel::default(), Limits::default());
+        let denied = DenyList::default();
         let job = Job {
             code: Code::Source(""),
             input: "null",
             capabilities: &BTreeSet::from([Capability::Files, Capability::Git, Capability::Piped]),
             limits,
             now: Timestamp(0),
-            world: World::Live(LiveWorld { root: &root, grants: &grants, piped: None, capture: true }),
+            world: World::Live(LiveWorld { root: &root, grants: &grants, denied: &denied, piped: None, capture: true }),
             cancel: &cancel,
         };
         let (mut worker, host) = UnixStream::pair().unwrap();

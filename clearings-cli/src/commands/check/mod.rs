@@ -4,9 +4,9 @@ mod contract;
 mod files;
 mod journey;
 mod parity;
+mod provider;
 mod schema;
 mod upgrade;
-mod provider;
 mod view;
 mod visual;
 
