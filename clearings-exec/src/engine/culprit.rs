@@ -23,6 +23,7 @@ pub(super) fn explain(failure: &mut Failure, code: &str, place: Option<Place>) {
         "TypeError: not a callable function" => Fault::NotCallable("function"),
         "TypeError: not a constructor" => Fault::NotCallable("constructor"),
         "TypeError: cannot convert 'null' or 'undefined' to object" => Fault::Missing,
+        "ReferenceError: access of uninitialized binding" => Fault::Early,
         _ => return,
     };
     let Some(offset) = place.and_then(|place| offset(code, place)) else { return };
@@ -33,7 +34,8 @@ pub(super) fn explain(failure: &mut Failure, code: &str, place: Option<Place>) {
     let mut search = Search { fault, offset, message: None };
     search.visit_program(&parsed.program);
     if let Some(message) = search.message {
-        failure.message = format!("TypeError: {message}");
+        let class = if matches!(fault, Fault::Early) { "ReferenceError" } else { "TypeError" };
+        failure.message = format!("{class}: {message}");
     }
 }
 
@@ -79,6 +81,8 @@ enum Fault {
     NotCallable(&'static str),
     /// A property of `undefined` or `null` was used.
     Missing,
+    /// A variable was read before its declaration ran.
+    Early,
 }
 
 /// Looks for the node to which Boa gives a certain place.
@@ -95,7 +99,7 @@ impl Search {
                 self.message = Some(format!("{} is not a {kind}", describe(callee)));
             }
             (Fault::Missing, Some(member)) => self.access(member.object(), &describe(callee)),
-            (Fault::Missing, None) => {}
+            (Fault::Missing, None) | (Fault::Early, _) => {}
         }
     }
 
@@ -110,6 +114,11 @@ impl<'a> Visit<'a> for Search {
     fn enter_node(&mut self, node: AstKind<'a>) {
         let offset = self.offset;
         match node {
+            AstKind::AssignmentExpression(it) if matches!(self.fault, Fault::Early) => {
+                if let (true, Expression::Identifier(name)) = (it.span.start == offset, &it.right) {
+                    self.message = Some(format!("{} is used before its declaration", name.name));
+                }
+            }
             AstKind::CallExpression(call) => {
                 let arguments = call.arguments.first().map_or(call.span.end, |it| it.span().start);
                 if (call.callee.span().end..arguments).contains(&offset) {
@@ -121,6 +130,7 @@ impl<'a> Visit<'a> for Search {
                                 describe(&call.callee)
                             ));
                         }
+                        Fault::Early => {}
                     }
                 }
             }
@@ -138,7 +148,7 @@ impl<'a> Visit<'a> for Search {
                     (None, Expression::ChainExpression(_)) => {
                         let fault = match self.fault {
                             Fault::NotCallable(_) => "a call of what is not a function",
-                            Fault::Missing => "a property of undefined or null",
+                            _ => "a property of undefined or null",
                         };
                         self.message = Some(format!("{fault} in {}", describe(&it.right)));
                     }

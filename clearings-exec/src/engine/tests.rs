@@ -195,6 +195,8 @@ fn engine_error_names_its_culprit_and_line() {
         ("return [...o];", "not iterable"),
         ("return totl;", "totl is not defined"),
         ("return o.list[0] * 2n;", "BigInt"),
+        ("return 2n + Number(o);", "BigInt"),
+        ("const a = late; const late = 1;", "late is used before its declaration"),
         ("throw new Mine();", "Error: mine"),
     ] {
         let source = format!(

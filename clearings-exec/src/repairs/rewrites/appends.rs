@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::Warning;
 use super::caches::REFLECTION;
-use super::growth::{Found, copies, shorten, stem, variable};
+use super::growth::{Found, copies, property_name, shorten, stem, variable};
 use super::kinds::{Facts, Kind};
 use super::rope::SHORTEST;
 use super::tails::Tails;
@@ -47,6 +47,12 @@ pub(super) fn rewrite<'a>(
     pass.warnings
 }
 
+/// The body of a callback.
+enum Body<'a, 'b> {
+    Block(&'b mut FunctionBody<'a>),
+    Value(&'b mut Expression<'a>),
+}
+
 struct Appends<'a, 't> {
     facts: &'t Facts<'a, 't>,
     js: &'t Templates<'a>,
@@ -54,7 +60,7 @@ struct Appends<'a, 't> {
     ropes: FxHashSet<SymbolId>,
     tails: Tails,
     counted: FxHashSet<SymbolId>,
-    /// The properties that are given text somewhere. A computed one has an empty name.
+    /// The properties that are given text somewhere.
     textual_properties: FxHashSet<&'a str>,
     reflects: bool,
     /// The accumulator, within the callback of a `reduce` that may return a rope.
@@ -147,7 +153,7 @@ impl<'a> Appends<'a, '_> {
     fn visit_discarded(&mut self, expression: &mut Expression<'a>) {
         if let Expression::AssignmentExpression(it) = expression {
             shorten(it, self.js);
-            if self.in_loop && copies(it) && self.facts.kind(&it.right) == Kind::String {
+            if self.in_loop && copies(it, self.facts) {
                 self.warnings.push(Warning { span: it.span, advice: ADVICE });
             }
         }
@@ -177,7 +183,7 @@ impl<'a> Appends<'a, '_> {
         let Some(member) = assignment.left.as_member_expression() else { return false };
         assignment.operator == AssignmentOperator::Addition
             && self.facts.kind(&assignment.right) != Kind::Number
-            && self.textual_properties.contains(member.static_property_name().unwrap_or_default())
+            && self.textual_properties.contains(property_name(member))
     }
 
     fn store(&mut self, assignment: &mut AssignmentExpression<'a>) -> Option<Expression<'a>> {
@@ -211,32 +217,48 @@ impl<'a> Appends<'a, '_> {
         let method = call.callee.as_member_expression()?.static_property_name()?;
         let starts_as_text =
             call.arguments.get(1).and_then(Argument::as_expression).map(|it| self.facts.kind(it));
-        let [Argument::ArrowFunctionExpression(callback), rest @ ..] =
-            call.arguments.as_mut_slice()
-        else {
-            return None;
+        let (callback, rest) = call.arguments.split_first_mut()?;
+        let (parameters, body) = match callback {
+            Argument::ArrowFunctionExpression(it) if !it.r#async => {
+                let ArrowFunctionExpression { params, body, .. } = &mut **it;
+                match body {
+                    ArrowFunctionBody::FunctionBody(body) => (params, Body::Block(body)),
+                    body => (params, Body::Value(body.to_expression_mut())),
+                }
+            }
+            // Through its name or `arguments`, other code could get at a rope.
+            Argument::FunctionExpression(it)
+                if !(it.r#async
+                    || it.generator
+                    || it.id.is_some()
+                    || self.facts.mentions("arguments")) =>
+            {
+                let Function { params, body, .. } = &mut **it;
+                (params, Body::Block(body.as_mut()?))
+            }
+            _ => return None,
         };
-        let builds_text = match (starts_as_text, callback.body.as_expression()) {
-            (None, Some(body @ Expression::BinaryExpression(_))) => stem(body).is_some(),
+        let builds_text = match (starts_as_text, &body) {
+            (None, Body::Value(value)) => value.is_binaryish() && stem(value).is_some(),
             _ => starts_as_text == Some(Kind::String),
         };
         let accumulator = match method {
-            "forEach" if callback.is_expression() => None,
-            "reduce" if builds_text && !callback.r#async => Some(
-                callback.params.items.first()?.pattern.get_binding_identifier()?.symbol_id.get()?,
-            ),
+            "forEach" if matches!(body, Body::Value(_)) => None,
+            "reduce" if builds_text => {
+                Some(parameters.items.first()?.pattern.get_binding_identifier()?.symbol_id.get()?)
+            }
             _ => return None,
         };
         if self.facts.defines(method) || accumulator.is_some_and(|it| self.counted.contains(&it)) {
             return None;
         }
         self.ropes.extend(accumulator);
-        self.visit_formal_parameters(&mut callback.params);
+        self.visit_formal_parameters(parameters);
         let outer = mem::replace(&mut self.accumulator, accumulator);
-        match &mut callback.body {
-            ArrowFunctionBody::FunctionBody(body) => self.visit_statements(&mut body.statements),
-            body if accumulator.is_some() => self.visit_growing(body.to_expression_mut()),
-            body => self.visit_discarded(body.to_expression_mut()),
+        match body {
+            Body::Block(body) => self.visit_statements(&mut body.statements),
+            Body::Value(value) if accumulator.is_some() => self.visit_growing(value),
+            Body::Value(value) => self.visit_discarded(value),
         }
         self.accumulator = outer;
         rest.iter_mut().for_each(|argument| self.visit_argument(argument));
@@ -309,6 +331,7 @@ mod tests {
             "const o = { s: '' }; for (const x of xs) o.s += x; return o.s",
             "return xs.reduce((s, x) => x ? s + x : s, '')",
             "return xs.reduce((s, x) => s + x)",
+            "return xs.reduce(function (s, x) { return s + x }, '')",
             "let s = xs.pop(); for (const x of xs) s += x; return s",
             "let s = ''; for (const x of xs) s = s ? s + x : x; return s",
             "let s = ''; for (const x of xs) if (!s || s !== '' && !s.endsWith(',')) s += x; return s",

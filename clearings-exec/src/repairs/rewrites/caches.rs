@@ -1,19 +1,24 @@
 //! Keeps away from Boa's inline caches where they go stale, by writing `a["b"]` for `a.b`.
 //!
 //! A cached write to `length` leaves an array's elements in place. A cached slot outlives a change
-//! to the prototype that holds it, a getter that redefines itself, and `Object.freeze`.
+//! to the prototype that holds it, a getter that redefines itself, and `Object.freeze`. In an
+//! object with over a thousand keys, it also outlives a new key that hides an inherited one.
 
 use oxc::allocator::TakeIn;
 use oxc::ast::ast::*;
 use oxc::ast_visit::{VisitMut, walk_mut};
 
 use super::HELPERS;
-use super::kinds::Facts;
+use super::kinds::{Facts, listed};
 use super::template::Templates;
 
 /// What a program needs in order to change the layout of objects behind the caches.
 pub(super) const REFLECTION: &str = "__defineGetter__ __defineSetter__ __proto__ create \
     defineProperties defineProperty Proxy Reflect setPrototypeOf";
+
+/// What every plain object inherits.
+const INHERITED: &str =
+    "constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf";
 
 pub(super) fn rewrite<'a>(program: &mut Program<'a>, facts: &Facts<'a, '_>, js: &Templates<'a>) {
     let reads = facts.mentions(REFLECTION)
@@ -68,7 +73,8 @@ impl<'a> VisitMut<'a> for Caches<'a, '_> {
     fn visit_member_expression(&mut self, member: &mut MemberExpression<'a>) {
         walk_mut::walk_member_expression(self, member);
         // The length of an array or a string is read without a cache.
-        if self.reads && member.static_property_name() != Some("length") {
+        let name = member.static_property_name().unwrap_or_default();
+        if self.reads && name != "length" || listed(INHERITED, name) {
             self.avoid_cache(member);
         }
     }
@@ -106,6 +112,16 @@ mod tests {
             let setup = "const p = { a: 1, b: 2 }, o = Object.create(p)";
             mended(&format!("{setup}, g = {read}; g(o); delete p.a; return g(o) ?? 0"), "0");
         }
+    }
+
+    #[test]
+    fn key_of_a_large_object_hides_an_inherited_one() {
+        mended(
+            "const o = {}, read = () => o.constructor;
+            for (let i = 0; i < 2000; i++) o['k' + i] = i;
+            read(); o.constructor = 1; return read() === 1",
+            "true",
+        );
     }
 
     #[test]

@@ -35,21 +35,24 @@ pub(super) fn stem<'e, 'a>(expression: &'e Expression<'a>) -> Option<&'e Express
 
 /// Whether an assignment builds its text from the old value in a way that no rope can follow:
 /// `s = x + s`, `o.s = o.s + x` or `o.s = (o.s ?? "") + x`.
-pub(super) fn copies(assignment: &AssignmentExpression<'_>) -> bool {
+pub(super) fn copies<'a>(assignment: &AssignmentExpression<'a>, facts: &Facts<'a, '_>) -> bool {
     let value = &assignment.right;
-    match (&assignment.left, assignment.left.as_member_expression()) {
+    let is_text = |value| facts.kind(value) == Kind::String;
+    let is_target = |old: &Expression<'a>| {
+        let both = old.as_member_expression().zip(assignment.left.as_member_expression());
+        both.is_some_and(|(old, target)| old.content_eq(target))
+    };
+    match (&assignment.left, value, stem(value)) {
         _ if !assignment.operator.is_assign() => false,
-        (AssignmentTarget::AssignmentTargetIdentifier(name), _) => {
-            matches!(value, Expression::BinaryExpression(sum) if sum.right.is_specific_id(&name.name))
+        (
+            AssignmentTarget::AssignmentTargetIdentifier(name),
+            Expression::BinaryExpression(sum),
+            _,
+        ) => is_text(value) && sum.right.is_specific_id(&name.name),
+        (_, _, Some(Expression::LogicalExpression(it))) => {
+            is_target(&it.left) && is_text(&it.right)
         }
-        (_, Some(target)) => {
-            let old = stem(value).and_then(|stem| match stem {
-                Expression::LogicalExpression(it) => it.left.as_member_expression(),
-                _ => stem.as_member_expression(),
-            });
-            old.is_some_and(|old| old.content_eq(target))
-        }
-        _ => false,
+        (_, _, old) => old.is_some_and(is_target) && is_text(value),
     }
 }
 
@@ -64,6 +67,14 @@ pub(super) fn shorten<'a>(assignment: &mut AssignmentExpression<'a>, js: &Templa
     {
         assignment.right = sum.right.take_in(js);
         assignment.operator = AssignmentOperator::Addition;
+    }
+}
+
+/// The name under which a property is noted. A computed one has an empty name.
+pub(super) fn property_name<'a>(member: &MemberExpression<'a>) -> &'a str {
+    match member {
+        MemberExpression::PrivateFieldExpression(it) => it.field.name.as_str(),
+        _ => member.static_property_name().unwrap_or_default(),
     }
 }
 
@@ -131,7 +142,7 @@ impl<'a> Survey<'a, '_> {
     fn assignment(&mut self, assignment: &AssignmentExpression<'a>) {
         let is_text = self.is_text(Some(&assignment.right));
         if let Some(member) = assignment.left.as_member_expression() {
-            self.define(member.static_property_name().unwrap_or_default(), is_text);
+            self.define(property_name(member), is_text);
         }
         let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left else { return };
         let Some(symbol) = self.facts.symbol(name) else { return };

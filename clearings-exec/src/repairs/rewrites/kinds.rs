@@ -169,6 +169,9 @@ impl<'a, 's> Facts<'a, 's> {
         if let Expression::StaticMemberExpression(member) = callee {
             let name = member.property.name.as_str();
             let is_ours = member.object.is_specific_id(HELPERS) && listed("plus power", name);
+            if !is_ours && self.defines(name) {
+                return Kind::Unknown;
+            }
             if is_ours
                 || self.global(&member.object) == Some("Math")
                 || listed(NUMBER_METHODS, name)
@@ -269,6 +272,10 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
 
     fn visit_string_literal(&mut self, literal: &StringLiteral<'a>) {
         self.facts.words.insert(literal.value.as_str());
+    }
+
+    fn visit_big_int_literal(&mut self, _: &BigIntLiteral<'a>) {
+        self.facts.words.insert("BigInt");
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {

@@ -6,6 +6,8 @@
 mod appends;
 mod caches;
 mod deletes;
+mod exits;
+mod fields;
 mod growth;
 mod helpers;
 mod jumps;
@@ -54,6 +56,7 @@ pub(crate) fn apply<'a>(
     let facts = &Facts::gather(program, scoping);
 
     let mut warnings = deletes::rewrite(program, js);
+    fields::rewrite(program, js);
     scopes::rewrite(program, facts, js);
     operators::rewrite(program, facts, js);
     warnings.extend(appends::rewrite(program, facts, js));

@@ -7,6 +7,7 @@
 use oxc::allocator::TakeIn;
 use oxc::ast::ast::*;
 use oxc::ast_visit::{VisitMut, walk_mut};
+use oxc::semantic::SymbolFlags;
 use oxc::span::GetSpan;
 
 use super::kinds::{Facts, Kind, listed};
@@ -40,6 +41,17 @@ impl<'a> Places<'a, '_> {
         self.facts.global(expression).is_some_and(|name| !listed(GLOBALS, name))
     }
 
+    /// Whether a name stands before its `let`, `const` or `class`.
+    fn is_early(&self, name: &IdentifierReference<'a>) -> bool {
+        let scoping = self.facts.scoping;
+        self.facts.symbol(name).is_some_and(|symbol| {
+            scoping
+                .symbol_flags(symbol)
+                .intersects(SymbolFlags::BlockScopedVariable | SymbolFlags::Class)
+                && name.span.start < scoping.symbol_span(symbol).start
+        })
+    }
+
     fn is_on_marked_line(&self, span: Span) -> bool {
         let between =
             self.marked.and_then(|start| self.source.get(start as usize..span.start as usize));
@@ -51,6 +63,7 @@ impl<'a> Places<'a, '_> {
         let span = expression.span();
         let may_fail = match expression {
             _ if span.is_empty() => false,
+            Expression::Identifier(name) if self.is_early(name) => return Some(span),
             Expression::CallExpression(call) => match call.callee.as_member_expression() {
                 Some(member) => {
                     let object = member.object();
@@ -70,8 +83,11 @@ impl<'a> Places<'a, '_> {
             }
             Expression::ArrayExpression(array) => array.elements.iter().any(|it| it.is_spread()),
             Expression::BinaryExpression(it) if it.operator.is_arithmetic() => {
+                let is_unknown = |operand| self.facts.kind(operand) == Kind::Unknown;
                 self.facts.kind(expression) != Kind::String
-                    && [&it.left, &it.right].iter().any(|it| self.facts.kind(it) == Kind::Unknown)
+                    && (is_unknown(&it.left)
+                        || is_unknown(&it.right)
+                        || self.facts.mentions("BigInt"))
             }
             Expression::BinaryExpression(it) => it.operator.is_relational(),
             _ => self.is_unknown_global(expression),

@@ -96,6 +96,7 @@ mod tests {
             r"'`\\' + n + '${' + '\r\n' + '$' + '{' + '\0' + '1' + '\ud83d' + '\ude00'",
             "n + n + 'a' + n + n++ + n",
             "'a' + n + { valueOf: () => 1, toString: () => 2 } + 'b' + -0 + 2n",
+            "'a' + ({ trim: () => ({ valueOf: () => 1 }) }).trim() + 'b'",
             "`$` + '{n}' + n",
         ] {
             let source = format!("(() => {{ let n = 1; return escape({sum}) }})()");

@@ -4,6 +4,7 @@
 //!   `finally`, where any other `catch` swallows it.
 //! - The operands of an interrupted call stay on the stack. A `return` that waits there for its
 //!   `finally` then yields one of them, and so does a call around a `new Promise` that threw.
+//! - Two jumps that each pass through two `finally` blocks end up at the same place.
 //! - An interrupted `for..in` leaves its iterator behind, and an array pattern whose iterator
 //!   throws closes one too many. Either way the loop around goes on with the wrong one.
 
@@ -14,6 +15,7 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, VisitMut, walk_mut};
 use oxc::span::SPAN;
 
+use super::exits::leave_first;
 use super::jumps::{add_exit, unlabel};
 use super::template::Templates;
 
@@ -32,6 +34,7 @@ struct Surroundings {
     in_iteration: bool,
     /// Whether a loop over an iterator may go on after an error here.
     recovers: bool,
+    before_finally: bool,
 }
 
 impl<'a> Unwinding<'a, '_> {
@@ -52,17 +55,8 @@ impl<'a> Unwinding<'a, '_> {
                 js,
             ));
         }
-        if finalizer_catches.0 {
-            let mut returns =
-                Returns { js, label: js.name("return"), result: js.name("t"), found: false };
-            returns.visit_block_statement(&mut attempt.block);
-            let Returns { label, result, found, .. } = returns;
-            if found {
-                let done = js.name("done");
-                let snippet =
-                    format!("{done}: {{ {label}: {{ _0; break {done}; }} return {result}; }}");
-                js.wrap_statement(statement, &snippet);
-            }
+        if finalizer_catches.0 || self.at.before_finally {
+            leave_first(statement, js);
         }
     }
 
@@ -90,7 +84,10 @@ impl<'a> VisitMut<'a> for Unwinding<'a, '_> {
             Statement::ForOfStatement(_) | Statement::ForInStatement(_) => {
                 self.at.in_iteration = true
             }
-            Statement::TryStatement(_) => self.at.recovers = outer.in_iteration,
+            Statement::TryStatement(it) => {
+                self.at.recovers = outer.in_iteration;
+                self.at.before_finally |= it.finalizer.is_some();
+            }
             _ => {}
         }
         walk_mut::walk_statement(self, inner);
@@ -148,31 +145,6 @@ impl<'a> Visit<'a> for Catches {
     }
 }
 
-/// Turns each `return` into a `break` that leaves its value in a temporary.
-struct Returns<'a, 't> {
-    js: &'t Templates<'a>,
-    label: &'a str,
-    result: &'a str,
-    found: bool,
-}
-
-impl<'a> VisitMut<'a> for Returns<'a, '_> {
-    fn visit_function_body(&mut self, _: &mut FunctionBody<'a>) {}
-
-    fn visit_statement(&mut self, statement: &mut Statement<'a>) {
-        let js = self.js;
-        let Statement::ReturnStatement(exit) = statement else {
-            return walk_mut::walk_statement(self, statement);
-        };
-        let mut value = exit.argument.take().unwrap_or_else(|| js.expression(SPAN, "void 0", []));
-        // The comma keeps an anonymous function from taking the temporary's name.
-        js.wrap(&mut value, &format!("{} = (0, _0)", self.result));
-        let keep = Statement::new_expression_statement(SPAN, value, js);
-        *statement = js.statement(&format!("{{ _0; break {}; }}", self.label), [keep]);
-        self.found = true;
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::testing::mended;
@@ -190,6 +162,17 @@ mod tests {
         mended(
             &format!("{FAIL} try {{ return 1 }} finally {{ try {{ all(2, fail()) }} catch {{}} }}"),
             "1",
+        );
+    }
+
+    #[test]
+    fn jumps_through_two_finally_blocks_keep_their_targets() {
+        let jumps = "if (n === 1) continue; if (n === 2) break; if (n === 3) return 'left'";
+        let each =
+            format!("for (const n of ns) try {{ try {{ {jumps} }} finally {{}} }} finally {{}}");
+        mended(
+            &format!("return [[1, 3], [2, 3]].map(ns => {{ {each} return 'ended' }})"),
+            r#"["left","ended"]"#,
         );
     }
 
