@@ -26,7 +26,24 @@ test("one save makes a try a routine that takes other data", async (t) => {
 
   const shown = await box.json(0, ["show", "levels"]);
   assert.deepEqual([shown.capabilities, shown.limits.wall_ms], [["files"], 60_000]);
+  assert.equal(shown.examples[0].root, undefined);
   assert.deepEqual([shown.examples[0].captured, shown.examples[0].files], [true, { "a.log": "ERROR x\nERROR y\n" }]);
+});
+
+test("a try that was given an absolute path can be kept, and its tests replayed", async (t) => {
+  const box = sandbox(t);
+  const input = { path: box.write("logs/a.log", "ERROR x\n") };
+  const server = await serve(t, box);
+  const { body } = await server.call("try", { source: LEVELS, input });
+  assert.equal((await server.call("save", { name: "levels", from_run: body.run })).body.version, 1);
+  const shown = await box.json(0, ["show", "levels"]);
+  assert.deepEqual([shown.input.properties.path.format, shown.examples[0].root], ["path", box.project]);
+
+  await server.call("run", { name: "levels", input: { path: box.write("b.log", "WARN x\n") }, test: true });
+  const change = { source: "export default () => ({ ERROR: 1 })", contract: { capabilities: ["files", "git"] } };
+  const { body: staged } = await server.call("save", { name: "levels", base_version: 1, ...change });
+  const { replay } = await box.json(0, ["review", staged.id]);
+  assert.deepEqual(replay.changed.map(({ before }) => before.output), [{ WARN: 1 }]);
 });
 
 test("reads too large to capture are said to be, and a written example stands in", async (t) => {

@@ -1,10 +1,11 @@
 //! Loose terms for source that came without a contract. They must not refuse tomorrow's data.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use crate::{Capability, Example, Examples, Expected};
+use crate::{Capability, Example, Examples, Expected, Fixtures};
 
 /// The capabilities that a source's imports need. No import says which endpoint `http` would read.
 pub(super) fn capabilities(imports: &[String]) -> BTreeSet<Capability> {
@@ -42,7 +43,10 @@ fn field(examples: &Examples, name: &str) -> Value {
     let values = || examples.values().filter_map(|example| example.input.get(name));
     let mut schema = of_kind(values());
     let names_a_file = |example: &Example| {
-        example.input[name].as_str().is_some_and(|path| example.fixtures.files.contains_key(path))
+        let Fixtures { root, files, .. } = &example.fixtures;
+        let whole = |path: &str| root.as_deref().unwrap_or(Path::new("/")).join(path);
+        let given = example.input[name].as_str().map(whole);
+        given.is_some_and(|given| files.keys().any(|file| whole(file) == given))
     };
     if examples.values().any(names_a_file) {
         schema["format"] = "path".into();

@@ -178,20 +178,30 @@ impl<'a> Reads<'a> {
     }
 
     /// The one spelling of a path or pattern that the routine may ask about.
-    fn path(&self, path: &str) -> Result<String, Failure> {
+    fn path(&mut self, path: &str) -> Result<String, Failure> {
         self.require(&Capability::Files)?;
-        world::normalise(path, self.world.root())
+        self.spell(path)
     }
 
     /// The one spelling of a path within the repository.
-    fn git_path(&self, path: &str) -> Result<String, Failure> {
+    fn git_path(&mut self, path: &str) -> Result<String, Failure> {
         self.require(&Capability::Git)?;
-        let spelt = world::normalise(path, self.world.root())?;
+        let spelt = self.spell(path)?;
         if spelt.starts_with('/') {
             let message = format!("`{path}` is outside this project, so git does not hold it.");
             return Err(Failure::new(FailureCode::Denied, message));
         }
         Ok(spelt)
+    }
+
+    fn spell(&mut self, path: &str) -> Result<String, Failure> {
+        let root = self.world.root();
+        if let (Some(recorder), Some(root)) = (&mut self.recorder, root)
+            && Path::new(path).starts_with(root)
+        {
+            recorder.used_root(root);
+        }
+        world::normalise(path, root)
     }
 
     fn require(&self, capability: &Capability) -> Result<(), Failure> {

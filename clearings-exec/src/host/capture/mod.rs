@@ -4,6 +4,7 @@ mod git;
 
 use std::collections::BTreeSet;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 
 use clearings_core::{
     Capture, Failure, FailureCode, FileFixture, Fixtures, HttpFixture, PipedFixture, Timestamp,
@@ -67,6 +68,13 @@ impl<'a> Recorder<'a> {
         let seen = if is_folder { &mut self.folders_seen } else { &mut self.files_seen };
         if self.fixtures.is_ok() && seen.insert(path.to_owned()) {
             self.spend(path.len() as u64);
+        }
+    }
+
+    /// Notes that the routine named a file of the project by its absolute path.
+    pub(super) fn used_root(&mut self, root: &Path) {
+        if let Ok(fixtures) = &mut self.fixtures {
+            fixtures.root.get_or_insert_with(|| root.to_owned());
         }
     }
 

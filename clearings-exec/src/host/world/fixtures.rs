@@ -74,7 +74,7 @@ pub(super) fn bytes<'a>(path: &str, fixture: &'a FileFixture) -> Result<&'a [u8]
 
 impl World for FixtureWorld<'_> {
     fn root(&self) -> Option<&Path> {
-        None
+        self.fixtures.root.as_deref()
     }
 
     fn file(&mut self, path: &str) -> Result<Opened, Failure> {
