@@ -48,6 +48,13 @@ test("a routine that fits is offered with its signature, once a conversation, un
   assert.doesNotMatch(await prompt(box, PROMPT, { session_id: "three" }), /invoice-total/);
 });
 
+test("an agent in a subfolder is told where paths start", async (t) => {
+  const box = await billing(t);
+  const cwd = dirname(box.write("sub/march.csv", ""));
+  assert.ok((await prompt(box, PROMPT, { cwd })).endsWith(`Give paths from ${box.project}, or absolute ones.`));
+  assert.doesNotMatch(await prompt(box, PROMPT, { session_id: "two" }), /Give paths/);
+});
+
 test("offers are recorded with the reuse that followed", async (t) => {
   const box = await billing(t);
   await prompt(box, PROMPT, { session_id: "ignored" });

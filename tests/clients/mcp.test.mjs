@@ -54,6 +54,8 @@ test("an input that comes as JSON text is decoded, and a wrong one is answered w
   assert.match(flat.body.error.message, /unknown field `path`/);
   assert.match(flat.body.error.hint, /clearings_run\(\{name: string, input\?/);
   assert.match((await server.call("run", { name: "invoice-totl" })).body.error.hint, /invoice-total/);
+  const long = await server.call("run", { ...MARCH, project: "p".repeat(20_000) });
+  assert.ok(long.isError && long.bytes < 8000, `${long.bytes} bytes`);
   await assert.rejects(server.call("shell"), /no tool `clearings_shell`/);
 });
 

@@ -58,14 +58,13 @@ fn respond(context: &Context) -> Result<()> {
     // Only as much is read as the event takes, so the input need not end.
     let event = Event::deserialize(&mut serde_json::Deserializer::from_reader(io::stdin().lock()))?;
     let library = context.library()?;
+    let folder = event.cwd.map_or_else(working_folder, Ok)?;
     let project = match context.chosen_project {
         Some(_) => context.project()?,
-        None => {
-            let folder = event.cwd.map_or_else(working_folder, Ok)?;
-            clearings_store::find_project(&folder, || library.projects())?
-        }
+        None => clearings_store::find_project(&folder, || library.projects())?,
     };
-    let conversation = Conversation { project: &project, id: event.session_id.as_deref() };
+    let conversation =
+        Conversation { project: &project, folder: Some(&folder), id: event.session_id.as_deref() };
     let text = match event.hook_event_name.as_str() {
         "SessionStart" => {
             let forgotten = matches!(event.source.as_deref(), Some("compact" | "clear"));

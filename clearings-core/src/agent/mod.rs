@@ -119,7 +119,8 @@ impl Arguments {
         // Some models send every optional argument, as null.
         self.given.retain(|name, value| !value.is_null() || name == "input");
         let refuse = |cause: &dyn fmt::Display| {
-            let message = format!("The arguments do not fit: {cause}.");
+            let message =
+                format!("The arguments do not fit: {}.", cause.to_string().trim_end_matches('.'));
             Error::with_hint(message, format!("Call {}", self.tool.signature()))
         };
         serde_json::from_value(self.given.into()).map_err(|error| refuse(&error))

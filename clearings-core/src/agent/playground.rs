@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::shape::{Meter, settle};
+use super::shape::{Meter, bounded};
 use super::{Answer, Dispatcher, Launch, Reach, Reply, Scope, Setting, Tool, decoded};
 use crate::json::abridge;
 use crate::{Cancel, DenyList, Error, Library, Project, Receipt, Refusal};
@@ -141,7 +141,7 @@ impl Library {
             principal: abridge(&redactor.text(play.principal.as_deref().unwrap_or("agent")), 200),
             scopes,
             status,
-            arguments: bounded(&redactor.value(&arguments)),
+            arguments: bounded(Meter::Once, &redactor.value(&arguments)),
             result_bytes: text.len(),
             result: structured.or_else(|| serde_json::from_str(&text).ok()).unwrap_or(text.into()),
             trace,
@@ -169,14 +169,4 @@ impl Playground<'_> {
         }
         self.authorize.map_or(Ok(()), |authorize| authorize(tool, play).map_err(denied))
     }
-}
-
-fn bounded(arguments: &Value) -> Value {
-    settle(Meter::Once, |cutter, room| {
-        let mut shown = cutter.fit(arguments, "", room);
-        if cutter.has_cut() {
-            shown["truncated"] = json!({"left_out": cutter.account("")["left_out"]});
-        }
-        shown
-    })
 }

@@ -192,6 +192,9 @@ fn activate(setting: &Setting<'_>, save: Save) -> Result<Answer, Error> {
     if description.is_empty() {
         notes.push("Without a description, it will seldom be found.");
     }
+    if crate::builtin::outlines().any(|starter| starter.name == *name) {
+        notes.push("In this project it hides the built-in routine of the same name.");
+    }
     let saved = setting.library.save(setting.project, save)?;
     let evidence = &saved.evidence;
     let mut answer = verdict(evidence.ok, evidence.error.as_ref(), evidence.examples.iter());

@@ -1,5 +1,7 @@
 //! The text that tells an agent about routines before it has asked.
 
+use std::path::Path;
+
 use super::rank::{Query, Strictness};
 use super::{Entry, Moment, Offer};
 use crate::json::abridge;
@@ -30,6 +32,8 @@ MCP tool clearings_run {name, input} before reading files or writing a script:";
 pub struct Conversation<'a> {
     /// Where it takes place.
     pub project: &'a Project,
+    /// The folder that the agent works in, if it is known.
+    pub folder: Option<&'a Path>,
     /// The client's id for it. Without one, nothing is known of what it has been told.
     pub id: Option<&'a str>,
 }
@@ -121,12 +125,16 @@ impl Library {
     ) -> Option<String> {
         // The server may have been started before the client moved into a worktree.
         let Project { id: main, root } = conversation.project;
-        let ending = match root.as_os_str() == main.as_str() {
+        let mut ending = match root.as_os_str() == main.as_str() {
             true => String::new(),
             false => {
                 format!("\nThis is a worktree, so give each call `project`: {}", root.display())
             }
         };
+        // From a subfolder, `package.json` would name the wrong file, and the call would succeed.
+        if conversation.folder.is_some_and(|folder| folder != root) {
+            ending += &format!("\nGive paths from {}, or absolute ones.", root.display());
+        }
         let share = (heading.len() + ending.len()).checked_div(lines.len())?;
         let id = conversation.id.map_or_else(|| self.clock.new_id(), str::to_owned);
         let offers: Vec<_> = (lines.iter())

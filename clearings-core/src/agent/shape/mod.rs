@@ -29,7 +29,7 @@ pub struct Reply {
 
 impl From<Error> for Reply {
     fn from(error: Error) -> Self {
-        Self::whole(Answer::from(error).body, true)
+        Self::whole(bounded(Meter::Twice, &Answer::from(error).body), true)
     }
 }
 
@@ -81,6 +81,17 @@ fn cut_text(text: &str, handle: &str) -> String {
     let shown: String = text.split_inclusive('\n').take_while(fitting).collect();
     let rest = json!({"run": handle, "offset": shown.chars().count()});
     format!("{shown}// The rest: clearings_result {rest}")
+}
+
+/// An object that fits, with its cuts marked, when there is no way to page through the rest.
+pub(super) fn bounded(meter: Meter, object: &Value) -> Value {
+    settle(meter, |cutter, room| {
+        let mut shown = cutter.fit(object, "", room);
+        if cutter.has_cut() {
+            shown["truncated"] = json!({"left_out": cutter.cuts});
+        }
+        shown
+    })
 }
 
 /// Builds a body with less and less room until it fits, together with its account of the cuts.
