@@ -7,9 +7,12 @@ use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction};
 
 use super::native::{new_object, own_function};
 
+/// What a built-in function returns or throws.
+pub(super) type Answer = JsResult<JsValue>;
+
 /// A replacement's body. It takes `this`, the arguments and the stock function, which it can call
 /// for the cases that it leaves alone. A constructor's `this` is `new.target`.
-pub(crate) type Method = fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> JsResult<JsValue>;
+pub(crate) type Method = fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> Answer;
 
 /// Replaces the method `key` of `holder`, or its getter if it is an accessor. See [`replace_body`].
 pub(crate) fn replace(

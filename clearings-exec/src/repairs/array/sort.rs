@@ -8,6 +8,7 @@ use boa_engine::object::builtins::{JsArray, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error, js_string};
 
 use super::{Dense, timsort};
+use crate::repairs::method::Answer;
 use crate::repairs::replace;
 use crate::repairs::string::given;
 
@@ -67,12 +68,7 @@ fn sorted(
     Ok(sorted)
 }
 
-fn sort(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn sort(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     let by = comparator(args)?;
     let object = this.to_object(context)?;
     let (length, present) = elements(&object, context)?;
@@ -93,12 +89,7 @@ fn sort(
     Ok(object.into())
 }
 
-fn to_sorted(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn to_sorted(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     let by = comparator(args)?;
     let (length, mut all) = elements(&this.to_object(context)?, context)?;
     let length =
@@ -114,12 +105,7 @@ fn write(object: &JsObject, values: Vec<JsValue>, context: &mut Context) -> JsRe
     Ok(())
 }
 
-fn sort_typed(
-    this: &JsValue,
-    args: &[JsValue],
-    stock: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn sort_typed(this: &JsValue, args: &[JsValue], stock: &JsObject, context: &mut Context) -> Answer {
     let array = this.as_object().and_then(|object| JsTypedArray::from_object(object).ok());
     let (Some(array), Some(by)) = (array, args.get_or_undefined(0).as_callable()) else {
         return stock.call(this, args, context);

@@ -12,6 +12,7 @@ use super::Found;
 use super::matcher::{Groups, Matcher, Search, Want};
 use super::registry::{LAST_INDEX, Registry, set_own_last_index};
 use super::subject::Subject;
+use crate::repairs::method::Answer;
 use crate::repairs::own_value;
 use crate::repairs::string::{Replacement, Splice, piece, split_limit};
 
@@ -70,7 +71,7 @@ impl Regexp {
         Ok(found.then_some(groups))
     }
 
-    fn exec(&self, text: &JsString, context: &mut Context) -> JsResult<JsValue> {
+    fn exec(&self, text: &JsString, context: &mut Context) -> Answer {
         let Some(groups) = self.step(text, Want::Groups, context)? else {
             return Ok(JsValue::null());
         };
@@ -107,8 +108,8 @@ impl Regexp {
 fn on_plain(
     (this, args, stock): (&JsValue, &[JsValue], &JsObject),
     context: &mut Context,
-    quick: impl FnOnce(&Regexp, &JsString, &mut Context) -> JsResult<JsValue>,
-) -> JsResult<JsValue> {
+    quick: impl FnOnce(&Regexp, &JsString, &mut Context) -> Answer,
+) -> Answer {
     match (Regexp::plain(this, context)?, args.get_or_undefined(0).as_string()) {
         (Some(regexp), Some(text)) => quick(&regexp, &text, context),
         _ => stock.call(this, args, context),
@@ -120,7 +121,7 @@ pub(super) fn exec(
     args: &[JsValue],
     stock: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> Answer {
     let Some(regexp) = Regexp::any(this, context)? else { return stock.call(this, args, context) };
     regexp.exec(&args.get_or_undefined(0).to_string(context)?, context)
 }
@@ -130,7 +131,7 @@ pub(super) fn test(
     args: &[JsValue],
     stock: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> Answer {
     on_plain((this, args, stock), context, |regexp, text, context| {
         Ok(regexp.step(text, Want::Existence, context)?.is_some().into())
     })
@@ -141,7 +142,7 @@ pub(super) fn r#match(
     args: &[JsValue],
     stock: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> Answer {
     on_plain((this, args, stock), context, |regexp, text, context| {
         if !regexp.matcher.flags.has(b'g') {
             return regexp.exec(text, context);
@@ -160,7 +161,7 @@ pub(super) fn search(
     args: &[JsValue],
     stock: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> Answer {
     on_plain((this, args, stock), context, |regexp, text, _| {
         let search = Search { start: 0, sticky: regexp.matcher.flags.has(b'y'), want: Want::Whole };
         let mut groups = Groups::new();
@@ -176,7 +177,7 @@ pub(super) fn replace(
     args: &[JsValue],
     stock: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> Answer {
     let replacement = args.get_or_undefined(1);
     if replacement.is_object() && !replacement.is_callable() {
         return stock.call(this, args, context);
@@ -202,7 +203,7 @@ pub(super) fn split(
     args: &[JsValue],
     stock: &JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> Answer {
     let registry = Registry::of(context);
     let constructor = own_value(&registry.prototype, &js_string!("constructor").into());
     let species = registry.constructor.get(JsSymbol::species(), context)?;

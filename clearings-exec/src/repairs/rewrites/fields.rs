@@ -38,6 +38,11 @@ impl<'a> Visit<'a> for Written<'a> {
     }
 }
 
+/// Whether a field runs code for each instance. A function stays where it gets its name.
+fn must_move(field: &PropertyDefinition<'_>) -> bool {
+    !field.r#static && field.value.as_ref().is_some_and(|it| !it.is_literal() && !it.is_function())
+}
+
 struct Fields<'a, 't> {
     js: &'t Templates<'a>,
     written: Written<'a>,
@@ -58,7 +63,7 @@ impl<'a> Fields<'a, '_> {
     /// Whether nothing needs the fields before the constructor's body, and each has a plain name.
     fn can_wait(&self, class: &Class<'a>) -> bool {
         class.body.body.iter().all(|element| match element {
-            ClassElement::PropertyDefinition(it) => it.r#static || it.key.is_identifier(),
+            ClassElement::PropertyDefinition(it) => it.key.is_identifier() || !must_move(it),
             ClassElement::MethodDefinition(it) if it.kind.is_constructor() => {
                 !it.value.params.span.source_text(self.source).contains("this")
             }
@@ -66,12 +71,10 @@ impl<'a> Fields<'a, '_> {
         })
     }
 
-    /// Takes the initialiser out of a field, as an assignment. A function stays, for its name.
+    /// Takes the initialiser out of a field, as an assignment.
     fn assignment(&self, element: &mut ClassElement<'a>) -> Option<Statement<'a>> {
         let ClassElement::PropertyDefinition(field) = element else { return None };
-        let is_static = field.r#static;
-        let stays = |value: &Expression<'a>| value.is_literal() || value.is_function();
-        let value = field.value.take_if(|value| !is_static && !stays(value))?;
+        let value = must_move(field).then(|| field.value.take())??;
         let mark = if field.key.is_private_identifier() { "#" } else { "" };
         let snippet = format!("this.{mark}{} = _0", field.key.name().unwrap_or_default());
         let assignment = self.js.expression(value.span(), &snippet, [value]);

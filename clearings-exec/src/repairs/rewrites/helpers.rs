@@ -60,12 +60,12 @@ fn plus(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
     value.to_number(context).map(number)
 }
 
-/// A string that is about to be compared with a number or a BigInt. It stays a string, which a
-/// BigInt needs, unless Boa would misread it.
+/// A value that is about to be compared with one of another type, which may be given second. A
+/// string stays one, as a BigInt or an object needs, unless Boa would misread it.
 fn comparable(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0);
     let is_nan = value.as_string().is_some_and(|text| string_to_number(text.as_str()).is_nan());
-    Ok(if is_nan { JsValue::nan() } else { value.clone() })
+    Ok(if is_nan && !args.get_or_undefined(1).is_object() { JsValue::nan() } else { value.clone() })
 }
 
 /// `base ** exponent`.

@@ -3,6 +3,7 @@
 //! Boa reads `"-inf"` and `"0x+1"` as numbers, divides 0 by a negative integer to +0, panics on
 //! `-2147483648 % -1`, rounds `**` badly, and lets `x++` yield a string.
 
+use boa_engine::JsString;
 use oxc::allocator::TakeIn;
 use oxc::ast::ast::*;
 use oxc::ast_visit::{VisitMut, walk_mut};
@@ -10,6 +11,7 @@ use oxc::span::SPAN;
 
 use super::kinds::{Facts, Kind};
 use super::template::Templates;
+use crate::repairs::number::string_to_number;
 
 pub(super) fn rewrite<'a>(program: &mut Program<'a>, facts: &Facts<'a, '_>, js: &Templates<'a>) {
     Operators { facts, js }.visit_program(program);
@@ -23,6 +25,19 @@ struct Operators<'a, 't> {
 impl<'a> Operators<'a, '_> {
     fn is_number(&self, expression: &Expression<'a>) -> bool {
         self.facts.kind(expression) == Kind::Number
+    }
+
+    /// Whether a comparison may turn a string into a number, and get the wrong one.
+    fn may_misread(&self, left: &Expression<'a>, right: &Expression<'a>) -> bool {
+        let is_safe = |operand: &Expression<'a>| match operand {
+            Expression::StringLiteral(it) => {
+                let text = JsString::from(it.value.as_str());
+                text.to_number().is_nan() == string_to_number(text.as_str()).is_nan()
+            }
+            _ => operand.is_null() || self.facts.global(operand) == Some("undefined"),
+        };
+        let is_text = |operand| self.facts.kind(operand) == Kind::String;
+        !(is_safe(left) || is_safe(right) || is_text(left) && is_text(right))
     }
 
     /// Converts an operand that turns out to be a string. The test is inline: a call costs far more.
@@ -71,6 +86,21 @@ impl<'a> Operators<'a, '_> {
             }
             "<" | "<=" | ">" | ">=" | "==" | "!=" if self.is_number(right) => {
                 self.convert(left, "comparable");
+            }
+            sign @ ("<" | "<=" | ">" | ">=" | "==" | "!=") if self.may_misread(left, right) => {
+                let js = self.js;
+                let (start, a, b) =
+                    if left.is_identifier_reference() && right.is_identifier_reference() {
+                        (String::new(), "_0", "_1")
+                    } else {
+                        let (a, b) = (js.name("t"), js.name("t"));
+                        (format!("{a} = _0, {b} = _1, "), a, b)
+                    };
+                let snippet = format!(
+                    "{start}typeof {a} === typeof {b} ? {a} {sign} {b} \
+                     : $$_.comparable({a}, {b}) {sign} $$_.comparable({b}, {a})"
+                );
+                return Some(js.expression(*span, &snippet, [left.take_in(js), right.take_in(js)]));
             }
             _ => {}
         }
@@ -203,6 +233,14 @@ impl<'a> VisitMut<'a> for Operators<'a, '_> {
 #[cfg(test)]
 mod tests {
     use super::super::testing::mended;
+
+    #[test]
+    fn comparison_of_unknown_values_reads_text_as_node_does() {
+        mended(
+            "return [['-inf', 0], [0, '+inf'], ['a', 'b'], ['a', ['b']], ['1', 2n]].map(p => p[0] < p[1])",
+            "[false,false,true,true,true]",
+        );
+    }
 
     #[test]
     fn text_that_only_rust_reads_as_a_number_is_nan() {

@@ -23,7 +23,7 @@ pub(crate) use self::recent::Recent;
 pub(crate) use self::replace::{Replacement, Splice};
 pub(crate) use self::text::Builder;
 use self::text::find;
-use super::method::Method;
+use super::method::{Answer, Method};
 use super::native::get_method;
 use super::regexp::{self, Found};
 
@@ -111,21 +111,11 @@ fn search(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<O
     Ok(find(text.as_str(), needle.as_str(), from))
 }
 
-fn index_of(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn index_of(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     Ok(search(this, args, context)?.map_or(JsValue::new(-1), JsValue::new))
 }
 
-fn includes(
-    this: &JsValue,
-    args: &[JsValue],
-    stock: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn includes(this: &JsValue, args: &[JsValue], stock: &JsObject, context: &mut Context) -> Answer {
     if args.get_or_undefined(0).is_object() {
         return stock.call(this, args, context);
     }
@@ -137,12 +127,7 @@ pub(super) fn split_limit(args: &[JsValue], context: &mut Context) -> JsResult<u
     Ok(given(args, 1).map_or(Ok(u32::MAX), |limit| limit.to_u32(context))? as usize)
 }
 
-fn split(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn split(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     if let Some(result) = delegate::<2>(JsSymbol::split(), this, args, context)? {
         return Ok(result);
     }
@@ -166,31 +151,16 @@ fn split(
     Ok(JsArray::from_iter(pieces.take(limit), context).into())
 }
 
-fn replace_first(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn replace_first(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     replace_up_to(1, this, args, context)
 }
 
-fn replace_all(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn replace_all(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     regexp::require_global("replaceAll", args.get_or_undefined(0), context)?;
     replace_up_to(usize::MAX, this, args, context)
 }
 
-fn replace_up_to(
-    count: usize,
-    this: &JsValue,
-    args: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn replace_up_to(count: usize, this: &JsValue, args: &[JsValue], context: &mut Context) -> Answer {
     if let Some(result) = delegate::<2>(JsSymbol::replace(), this, args, context)? {
         return Ok(result);
     }
@@ -208,36 +178,21 @@ fn replace_up_to(
     Ok(splice.finish())
 }
 
-fn slice(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn slice(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     let text = this_string(this, context)?;
     let start = relative(args.get_or_undefined(0), text.len(), context)?;
     let end = given(args, 1).map_or(Ok(text.len()), |end| relative(end, text.len(), context))?;
     Ok(piece(&text, start..end.max(start)).into())
 }
 
-fn substring(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn substring(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     let text = this_string(this, context)?;
     let start = position(args.get_or_undefined(0), text.len(), context)?;
     let end = given(args, 1).map_or(Ok(text.len()), |end| position(end, text.len(), context))?;
     Ok(piece(&text, start.min(end)..start.max(end)).into())
 }
 
-fn substr(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn substr(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     let text = this_string(this, context)?;
     let start = relative(args.get_or_undefined(0), text.len(), context)?;
     let rest = text.len() - start;
@@ -245,12 +200,7 @@ fn substr(
     Ok(piece(&text, start..start + length).into())
 }
 
-fn repeat(
-    this: &JsValue,
-    args: &[JsValue],
-    _: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
+fn repeat(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> Answer {
     let refuse = |message: String| Err(JsNativeError::range().with_message(message).into());
     let text = this_string(this, context)?;
     let number = JsValue::new(args.get_or_undefined(0).to_number(context)?);
