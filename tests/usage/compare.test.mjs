@@ -78,7 +78,7 @@ test("it asks first, goes on after an interruption, and keeps failures, timeouts
   assert.deepEqual([trials.map((it) => it.verdict), model.requests.length], [["failed", "timed_out", "correct"], 4]);
   assert.equal(workloads[0].arms.clearings.never_selected, 1);
   assert.ok(!readFileSync(join(box.project, "clearings-compare/report.html"), "utf8").includes("<b>no"));
-  assert.match((await compare(2, "--effort", "high", ...timeout)).error.message, /another/);
+  assert.match((await compare(2, "--effort", "high", ...timeout)).error.message, /trials of other/);
 });
 
 for (const [name, script] of [

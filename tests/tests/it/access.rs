@@ -109,6 +109,17 @@ fn a_glob_is_sorted_and_says_what_it_left_out() {
 }
 
 #[test]
+fn a_glob_fails_when_a_file_that_it_asks_for_lies_outside() {
+    let sandbox = Sandbox::default();
+    sandbox.write("a.xml", "");
+    symlink(sandbox.write("../b.xml", ""), sandbox.project.join("b.xml")).unwrap();
+    let source = r#"import { glob } from "clearings"; export default ({ p }) => glob(p);"#;
+    assert_eq!(code(&sandbox.try_source(1, source, &["p=**/*.xml"])), "denied");
+    let swept = sandbox.try_source(0, source, &["p=**"]);
+    assert_eq!(swept["receipt"]["problems"][0]["samples"], json!(["b.xml"]));
+}
+
+#[test]
 fn worktrees_share_a_library_and_read_their_own_files() {
     let sandbox = with_reader();
     sandbox.write("a.txt", "A");

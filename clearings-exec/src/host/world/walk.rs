@@ -109,12 +109,26 @@ impl Walker<'_> {
                 if found.real_path.starts_with(base) { Ok(()) } else { self.add(path, false) }
             }
             Ok(_) => Ok(()),
+            Err(refusal) if is_match && self.is_wanted_but_outside(&path) => Err(refusal),
             Err(_) if is_match || is_fixed_folder => self.add(path, false),
             Err(_) if self.search.depth.is_none() && self.live.access.root.join(&path).is_dir() => {
                 self.add(path, false)
             }
             Err(_) => Ok(()),
         }
+    }
+
+    /// Whether this is a link to a file beyond the grants, which a pattern asks for by its name or
+    /// ending. Without it a total would be partial. A bare `*` only sweeps a link up, as it does a
+    /// virtual environment's `python`.
+    fn is_wanted_but_outside(&self, path: &str) -> bool {
+        let access = &self.live.access;
+        let is_swept_up =
+            self.patterns.is_match(&Path::new(path).with_file_name("\0").to_string_lossy());
+        let is_outside = |real: PathBuf| real.is_file() && access.check_place(path, &real).is_err();
+        !is_swept_up
+            && access.judge_name(path, path).is_ok()
+            && access.root.join(path).canonicalize().is_ok_and(is_outside)
     }
 
     fn add(&mut self, path: String, allowed: bool) -> Result<(), Failure> {
