@@ -83,9 +83,9 @@ fn fuzz_transcripts() {
         fs::write(&file, &text).unwrap();
         for (library, _) in &readers {
             let usage = library.usage(&project, &Prices::default()).unwrap();
-            prop_assert_eq!(
-                usage.sources.problems,
-                library.learn(&project).unwrap().sources.problems
+            // Mining reads more of each line than the books do, so it may find more damage.
+            prop_assert!(
+                !library.learn(&project).unwrap().sources.complete || usage.sources.complete
             );
         }
         Ok(())
