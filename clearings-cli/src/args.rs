@@ -8,7 +8,7 @@ use clearings_core::Control;
 
 use crate::commands::{
     authoring, backup, check, compare, control, demo, doctor, export, grant, help, hook, inspect,
-    learn, mcp, playground, run, save, setup, usage,
+    learn, mcp, playground, run, save, setup, theme, usage, workbench,
 };
 use crate::context::Context;
 use crate::report::Status;
@@ -104,6 +104,10 @@ pub(crate) enum Command {
     Playground(playground::Call),
     /// Measure your own coding client without and with Clearings
     Compare(compare::Compare),
+    /// Print a private link to a page for trying, extending and controlling routines
+    Workbench(workbench::Open),
+    /// List, set or validate the workbench's themes
+    Theme(theme::Themes),
     /// Check the library, the project and the worker's confinement
     Doctor,
     /// Print the TypeScript declarations of the `clearings` module
@@ -158,6 +162,8 @@ impl Command {
             Self::Hook => Ok(hook::perform(context)),
             Self::Playground(call) => call.perform(context),
             Self::Compare(compare) => compare.perform(context),
+            Self::Workbench(open) => open.perform(context),
+            Self::Theme(themes) => themes.perform(context),
             Self::Doctor => doctor::perform(context),
             Self::Sdk => help::sdk(context),
             Self::Demo => demo::perform(context),

@@ -6,6 +6,7 @@
 
 pub mod agent;
 pub mod authoring;
+pub mod browse;
 mod builtin;
 pub mod check;
 pub mod compare;

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::authoring::{LedgerStore, ProposalStore};
+use crate::browse::BrowseStore;
 use crate::discovery::DiscoveryStore;
 use crate::learn::LearnStore;
 use crate::{
@@ -20,7 +21,9 @@ use crate::{
 };
 
 /// Keeps the library. Each method is one atomic action, and a project is given by its id.
-pub trait Store: DiscoveryStore + LearnStore + LedgerStore + ProposalStore + Send + Sync {
+pub trait Store:
+    BrowseStore + DiscoveryStore + LearnStore + LedgerStore + ProposalStore + Send + Sync
+{
     /// What `project` can see now; only the routines called `name`, when that is given.
     fn catalogue(&self, project: &str, name: Option<&RoutineName>)
     -> Result<Catalogue, StoreError>;

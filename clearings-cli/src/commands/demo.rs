@@ -74,8 +74,17 @@ pub(crate) fn perform(context: &Context) -> Result<Status> {
     demo.step("Now every line counts.", run, Status::Passed)?;
     demo.step("Any change can be undone.", "undo error-count", Status::Passed)?;
 
+    let at_terminal = !context.json && Screen::stdout().is_terminal();
+    demo.step(
+        "The workbench shows all of it, and lets you go on.",
+        if at_terminal { "workbench --open" } else { "workbench" },
+        Status::Passed,
+    )?;
+
     let folder = folder.display().to_string();
-    context.answer(&json!({"ok": true, "folder": folder, "steps": demo.steps}), |screen| {
+    let url = demo.steps.last().map(|step| &step["answer"]["url"]);
+    let answer = json!({"ok": true, "folder": folder, "url": url, "steps": demo.steps});
+    context.answer(&answer, |screen| {
         screen.line(format_args!("All of that is in {folder}. Your own library was not touched."));
         screen.line("Next, in a project of yours: `clearings list`, then `clearings setup`.");
     });

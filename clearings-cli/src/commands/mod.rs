@@ -20,4 +20,6 @@ pub(crate) mod playground;
 pub(crate) mod run;
 pub(crate) mod save;
 pub(crate) mod setup;
+pub(crate) mod theme;
 pub(crate) mod usage;
+pub(crate) mod workbench;

@@ -8,6 +8,7 @@ use clearings_core::{Error, Receipt};
 use serde_json::{Map, Value, json};
 
 use super::run::input::document;
+use super::workbench;
 use crate::context::{Context, working_folder};
 use crate::report::Status;
 use crate::terminal::{Screen, Tone, counted};
@@ -46,8 +47,9 @@ impl Call {
         let denied = clearings_store::clients::denied_reads(&project, &working_folder()?)?;
         let scopes = self.scopes.map(|scopes| scopes.into_iter().collect());
         let play = Play { tool, arguments, principal: self.principal, scopes };
-        let transcript =
-            library.play(&project, &Playground { denied, ..Playground::default() }, play);
+        let playground =
+            Playground { denied, workbench: Some(&workbench::link), ..Playground::default() };
+        let transcript = library.play(&project, &playground, play);
         context.answer(&transcript, |screen| view(screen, &transcript));
         Ok(match transcript.status {
             PlayStatus::Succeeded if transcript.result["status"] == "needs_agent" => {

@@ -1,6 +1,7 @@
 //! The library as one SQLite file.
 
 mod backup;
+mod browse;
 mod db;
 mod discovery;
 mod learning;

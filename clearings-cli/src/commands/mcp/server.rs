@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use clearings_core::agent::{Dispatcher, Reach, Reply, Setting, Tool};
+use clearings_core::agent::{Dispatcher, Launch, Reach, Reply, Setting, Tool};
 use clearings_core::{Cancel, Error, Library, Project};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -15,6 +15,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::Semaphore;
 
 use super::workspaces::{self, Roots};
+use crate::commands::workbench;
 use crate::context::{Context, working_folder};
 
 /// Further calls wait their turn, which bounds the workers and their memory.
@@ -112,7 +113,8 @@ impl Shared {
             Ok(denied) => denied,
             Err(error) => return Ok(error.into()),
         };
-        let setting = Setting { library, project: &project, denied, cancel, workbench: None };
+        let workbench = Some(&workbench::link as &Launch<'_>);
+        let setting = Setting { library, project: &project, denied, cancel, workbench };
         Ok(self.dispatcher.call(&setting, tool, arguments))
     }
 }

@@ -1,0 +1,70 @@
+//! The JSON API. Each handler parses, calls one use case and renders what it gives.
+
+mod authoring;
+mod books;
+mod evidence;
+mod refused;
+mod routines;
+mod session;
+mod stream;
+
+use actix_web::web::{self, Data, JsonConfig, QueryConfig, get, post};
+use actix_web::{HttpResponse, Scope};
+use clearings_core::Error;
+use clearings_core::json::to_text;
+use serde::Serialize;
+
+pub(crate) use self::refused::Refused;
+use crate::Workbench;
+use crate::state::State;
+
+const MAX_BODY_BYTES: usize = 4 << 20;
+
+type Answer = Result<HttpResponse, Refused>;
+
+pub(crate) fn routes() -> Scope {
+    let bodies = JsonConfig::default().limit(MAX_BODY_BYTES).content_type_required(false);
+    web::scope("/api")
+        .app_data(bodies.error_handler(|error, _| Refused::unreadable(&error).into()))
+        .app_data(
+            QueryConfig::default().error_handler(|error, _| Refused::unreadable(&error).into()),
+        )
+        .route("/session", get().to(session::describe))
+        .route("/pulse", get().to(session::pulse))
+        .route("/stop", post().to(session::stop))
+        .route("/themes", get().to(session::themes))
+        .route("/themes", post().to(session::choose_theme))
+        .route("/library", get().to(routines::library))
+        .route("/routines/{name}", get().to(routines::show))
+        .route("/control", post().to(routines::control))
+        .route("/run", post().to(routines::run))
+        .route("/runs/{id}", get().to(routines::record))
+        .route("/check", post().to(evidence::check))
+        .route("/play", post().to(evidence::play))
+        .route("/usage", get().to(books::usage))
+        .route("/learn", get().to(books::learn))
+        .route("/draft", post().to(books::draft))
+        .route("/authoring", get().to(authoring::status))
+        .route("/proposals", get().to(authoring::proposals))
+        .route("/proposals/{id}", get().to(authoring::review))
+        .route("/propose", post().to(authoring::propose))
+        .route("/compose", post().to(authoring::compose))
+        .route("/cancel", post().to(stream::cancel))
+        .route("/approve", post().to(authoring::approve))
+        .route("/discard", post().to(authoring::discard))
+        .default_service(web::to(|| async { Answer::Err(Refused::no_route()) }))
+}
+
+/// Calls core off the server's thread, and keeps the server alive until it has answered.
+async fn answer<T: Serialize>(
+    state: Data<State>,
+    call: impl FnOnce(&Workbench) -> Result<T, Error> + Send + 'static,
+) -> Answer {
+    let working = state.lifetime.work();
+    let body = web::block(move || {
+        let _working = working;
+        call(&state.workbench).map(|value| to_text(&value))
+    });
+    let body = body.await.map_err(|_| Refused::crashed())??;
+    Ok(HttpResponse::Ok().content_type("application/json").body(body))
+}
