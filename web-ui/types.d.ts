@@ -179,6 +179,12 @@ interface Finding extends Problem {
   example?: Example;
 }
 
+interface CheckReport {
+  ok: boolean;
+  summary: string;
+  findings: Finding[];
+}
+
 interface Spent {
   requests: number;
   unreported: number;

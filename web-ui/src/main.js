@@ -4,7 +4,7 @@ import { adoptToken, get, link } from "./lib/api.js";
 import { byId, fill, h } from "./lib/dom.js";
 import { routineHref } from "./lib/words.js";
 import { routinePage } from "./pages/routine.js";
-import { heading, notice, problem } from "./parts/basics.js";
+import { heading, notice, problem, updateTimes } from "./parts/basics.js";
 import { watchLink } from "./shell/expired.js";
 import { createSidebar } from "./shell/sidebar.js";
 
@@ -52,6 +52,7 @@ async function pulse() {
   const now = document.hidden ? null : await get("pulse", true).catch(() => null);
   if (now && now.marker !== marker) await refresh();
   marker = now?.marker ?? marker;
+  updateTimes();
   setTimeout(pulse, PULSE_MS);
 }
 

@@ -47,7 +47,7 @@ function row(name, slot, { optional, remove }) {
   const start = () => replace(blank(slot.schema, slot.root));
 
   function draw() {
-    const type = [shape.choices ? "choice" : (shape.format ?? shape.type ?? "JSON"), optional && "optional"];
+    const type = [shape.choices ? "choice" : ((shape.format !== name && shape.format) || (shape.type ?? "JSON")), optional && "optional"];
     const title = h("div.name", h("span.mono", name), h("span.note", type.filter(Boolean).join(", ")));
     const about = typeof shape.description === "string" && note(shape.description);
     if (value === undefined) {
@@ -58,7 +58,7 @@ function row(name, slot, { optional, remove }) {
     const isNull = value === null && !!shape.nullable;
     const switches = [
       shape.nullable && checkbox("null", isNull, (on) => (on ? replace(null) : start()), `${slot.path} is null`),
-      (optional || remove) && iconButton("cross", `Remove ${slot.path}`, remove ?? (() => replace(undefined))),
+      (optional || remove) && iconButton(remove ? "trash" : "cross", `Remove ${slot.path}`, remove ?? (() => replace(undefined))),
     ];
     fill(element, title, h("div.value", h("div.line", !isNull && control({ ...slot, value, set }), switches), about));
   }

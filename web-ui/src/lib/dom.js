@@ -79,6 +79,8 @@ const ICONS = {
   plus: "M12 5v14M5 12h14",
   check: "M4 13l5 5L20 6",
   cross: "M6 6l12 12M18 6L6 18",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  shield: "M12 3l8 3v6c0 5-4 8-8 9-4-1-8-4-8-9V6zM9 12l2 2 4-4",
   handoff: "M4 12h15M13 6l6 6-6 6",
   alert: "M12 3L2 20h20zM12 10v4M12 17v.1",
   info: "M12 3a9 9 0 1 0 .01 0M12 11v5M12 8v.1",

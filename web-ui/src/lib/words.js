@@ -1,5 +1,7 @@
 // Numbers, times and addresses as people read them.
 
+import { isObject } from "./json.js";
+
 /** @type {(value: unknown) => number} */
 export const toNumber = (value) => Number(JSON.stringify(value));
 
@@ -23,6 +25,13 @@ export function ago(/** @type {string} */ time) {
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
   return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : `${counted(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+/** The start of an input, much as it is typed on the command line. */
+export function brief(/** @type {unknown} */ input) {
+  const word = (/** @type {unknown} */ value) => (typeof value === "string" && /^[^\s"]+$/.test(value) ? value : JSON.stringify(value));
+  const fields = isObject(input) && Object.entries(input).map(([name, value]) => `${name}=${word(value)}`).join(" ");
+  return (fields || JSON.stringify(input)).slice(0, 200);
 }
 
 /** @type {(name: string, tab?: string) => string} */

@@ -3,9 +3,22 @@
 import { exampleDraft } from "../edit/example.js";
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { button, card, note, notice, problem, prose } from "../parts/basics.js";
-import { findingList } from "../parts/findings.js";
+import { badge, button, card, fold, note, problem, prose } from "../parts/basics.js";
+import { reportView } from "../parts/findings.js";
+import { table } from "../parts/output.js";
 import { addExample } from "./expansion.js";
+
+/** @typedef {{ name: string, kind: string, outcome: string }} Case */
+
+/** @type {Record<string, string>} */
+const KINDS = { example: "Its examples", valid: "Valid inputs", invalid: "Invalid inputs", damaged: "Damaged files" };
+
+/** @type {(group: [string, Case[]]) => HTMLElement} */
+function casesFold([kind, cases]) {
+  const ending = (/** @type {Case} */ { outcome }) => outcome.replaceAll("_", " ");
+  const tally = [...Map.groupBy(cases, ending)].map(([words, { length }]) => badge(`${length} ${words}`));
+  return fold([KINDS[kind] ?? kind, tally], () => table(["Case", "Outcome"], cases.map((it) => [h("td", prose(it.name)), h("td", ending(it))])));
+}
 
 /** @type {Tab} */
 export function checks({ routine }) {
@@ -19,11 +32,8 @@ export function checks({ routine }) {
     return button("Turn into an example", keep, { icon: "plus" });
   }
 
-  /** @type {(report: { ok: boolean, summary: string, findings: Finding[] }) => Child} */
-  function view({ ok, summary, findings }) {
-    const doubtful = findings.some(({ severity }) => severity === "warning");
-    return [notice(ok ? (doubtful ? "warn" : "good") : "bad", prose(summary)), findings.length > 0 && findingList(findings, offer)];
-  }
+  /** @type {(report: CheckReport & { cases: Case[] }) => Child} */
+  const view = (found) => [reportView(found, offer), h("div.folds", [...Map.groupBy(found.cases, ({ kind }) => kind)].map(casesFold))];
 
   async function check() {
     const turn = ++seed;

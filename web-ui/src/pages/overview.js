@@ -1,7 +1,8 @@
 // All of a routine on one screen.
 
 import { h, update } from "../lib/dom.js";
-import { counted, duration, number } from "../lib/words.js";
+import { parse } from "../lib/json.js";
+import { brief, counted, duration, number } from "../lib/words.js";
 import { badge, button, card, copyButton, fold, note, when } from "../parts/basics.js";
 import { block, jsonBlock, sourceBlock } from "../parts/code.js";
 import { outcomeBlock, statusMark, titled } from "../parts/outcome.js";
@@ -34,7 +35,7 @@ function examplesCard(/** @type {Routine} */ { examples, origin }) {
   const folds = examples.map(({ name, input, files = {}, piped, now, git, http, expected, captured }) => {
     const summary = [name, expected?.status === "needs_agent" && badge("handoff", "warn"), captured && badge("captured")];
     const fixture = (/** @type {Fixture} */ content) => (typeof content === "string" ? block(content) : jsonBlock(content));
-    return fold([summary, h("span.preview", JSON.stringify(input).slice(0, 200))], () => [
+    return fold([summary, h("span.preview", brief(input))], () => [
       h("div.pair", titled("Input", jsonBlock(input)), expected && titled("Expected", outcomeBlock(expected))),
       Object.entries(files).map(([path, content]) => h("div.stack.tight", h("h3.mono", path), fixture(content))),
       piped && titled("Piped text", fixture(piped.text)),
@@ -58,12 +59,21 @@ function useCard({ counts }, days) {
   return card("Use", null, h("dl.counts", Object.entries(PURPOSES).map(count)), plot(days), note(meaning));
 }
 
+/** The server cuts a long input short, which leaves it no longer JSON. */
+function briefText(/** @type {string} */ input) {
+  try {
+    return brief(parse(input));
+  } catch {
+    return input;
+  }
+}
+
 /** @type {(calls: CallSummary[], recall: (run: string) => unknown) => HTMLElement} */
 function callsCard(calls, recall) {
   const rows = calls.map(({ run, at, version, purpose, status, elapsed_ms, input }) => {
     const row = button("", () => recall(run), { class: "call", "data-key": run });
     const facts = h("span.note", `${purpose} · v${version} · ${duration(elapsed_ms)} · `, when(at));
-    row.append(statusMark(status), h("span.mono", input ?? "a large call"), facts);
+    row.append(statusMark(status), h("span.mono", input === null ? "a large call" : briefText(input)), facts);
     return h("li", row);
   });
   return card("Recent calls", null, rows.length ? h("ol.calls", rows) : note("None yet. Calls from agents and terminals appear here as they happen."));

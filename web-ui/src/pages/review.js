@@ -4,7 +4,7 @@ import { form, textBox } from "../edit/controls.js";
 import { changed, get, post } from "../lib/api.js";
 import { draft, forget } from "../lib/drafts.js";
 import { h, update } from "../lib/dom.js";
-import { counted, number, routineHref } from "../lib/words.js";
+import { brief, counted, number, routineHref } from "../lib/words.js";
 import { badge, button, card, explained, fold, note, notice, prose, toast, when } from "../parts/basics.js";
 import { diffBlock, jsonBlock, sourceBlock } from "../parts/code.js";
 import { findingList } from "../parts/findings.js";
@@ -98,7 +98,7 @@ function examplesCard(/** @type {Review} */ { examples }) {
 
 function replayCard(/** @type {Review} */ { replay }) {
   const folds = replay.changed.map(({ input, before, after }) =>
-    fold(h("span.mono", JSON.stringify(input).slice(0, 200)), () => h("div.pair", titled("Now", outcomeBlock(before)), titled("With the update", outcomeBlock(after)))),
+    fold(h("span.mono", brief(input)), () => h("div.pair", titled("Now", outcomeBlock(before)), titled("With the update", outcomeBlock(after)))),
   );
   return card("Recent tests whose answer changes", note(`${folds.length} of ${replay.runs}`), h("div.folds", folds));
 }

@@ -7,7 +7,7 @@ import { valueEditor } from "../edit/value.js";
 import { changed, get, post } from "../lib/api.js";
 import { draft } from "../lib/drafts.js";
 import { fill, h, icon, update } from "../lib/dom.js";
-import { copy } from "../lib/json.js";
+import { copy, same } from "../lib/json.js";
 import { duration } from "../lib/words.js";
 import { button, card, note, problem, when } from "../parts/basics.js";
 import { jsonBlock } from "../parts/code.js";
@@ -63,11 +63,13 @@ export function tryPanel(/** @type {Routine} */ routine) {
 
   function resultView(/** @type {Run} */ ran) {
     const facts = note(`v${ran.version} · ${duration(ran.elapsed_ms)} · `, ran.at ? [`${ran.purpose} · `, when(ran.at)] : ran.recorded && "counted as a test");
+    const madeUp = ran.error?.code === "read_failed" && routine.examples.some(({ input }) => same(input, ran.input));
     const reuse = ran.at && button("Use its input", () => startFrom({ input: ran.input }), { class: "quiet" });
     return [
       h("div.row.spread", h("div.row", statusBadge(ran.status), facts), reuse),
       ran.at && titled("Input", jsonBlock(ran.input)),
       runView(ran),
+      madeUp && note("An example's files are made up, and a test reads real ones. Enter a path of your project."),
       routine.origin === "own" && keepOffer(routine, ran),
     ];
   }

@@ -21,6 +21,11 @@ export const note = (/** @type {Child[]} */ ...text) => h("p.note", text);
 export const when = (/** @type {string} */ time) =>
   h("time", { datetime: time, title: new Date(time).toLocaleString() }, ago(time));
 
+/** Keeps every "5 min ago" true on a page that stays open. */
+export function updateTimes() {
+  for (const time of document.querySelectorAll("time")) if (time.textContent !== ago(time.dateTime)) fill(time, ago(time.dateTime));
+}
+
 /** @type {(label: string, onclick: () => unknown, options?: Attributes & { icon?: Icon }) => HTMLButtonElement} */
 export function button(label, onclick, { icon: name, ...attributes } = {}) {
   const act = async () => {

@@ -10,7 +10,7 @@ const GROUPS = { own: "This project", shared: "Shared with it", builtin: "Built 
 
 /** @type {(routine: Listing) => HTMLElement} */
 function entry({ name, description, origin, shared, paused }) {
-  const marks = [paused && badge("paused", "warn"), shared && badge("shared", "accent"), origin === "builtin" && badge("built in")];
+  const marks = [paused && badge("paused", "warn"), shared && badge("shared", "accent"), origin === "builtin" && h("span.origin", "built in")];
   return item(routineHref(name), name, marks, description);
 }
 
@@ -108,7 +108,7 @@ export function createSidebar() {
     h(
       "div.links",
       h("a", { href: "#/new" }, icon("plus"), "New routine"),
-      h("a", { href: "#/usage" }, icon("chart"), "Usage"),
+      h("a", { href: "#/usage" }, icon("chart"), "Usage and learning"),
       button("Theme", chooseTheme, { icon: "theme" }),
     ),
   );
