@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clearings_core::compare::{Journal, Lab};
 use clearings_core::usage::{Client, Detail, Transcripts};
-use clearings_core::{Clock, Error, Library, Redactor, check};
+use clearings_core::{Clock, DenyList, Error, Library, Project, Redactor, check};
 use clearings_exec::{ClientLab, Connections, SystemClock, Workers};
 use clearings_store::{JournalFile, SqliteStore, TranscriptFiles, UserTranscripts};
 
@@ -42,9 +42,11 @@ pub(crate) fn library(workload: Workload) -> Result<Library, Error> {
         .with_transcripts(UserTranscripts))
 }
 
-/// The store's migrations, in order.
-pub(crate) fn migrations() -> Vec<String> {
-    SqliteStore::migrations()
+/// What `check parity` needs to know beyond the library.
+pub(crate) fn installation(region: Option<String>) -> check::Installation {
+    let set = std::env::vars_os().filter(|(_, value)| !value.is_empty());
+    let variables = set.filter_map(|(name, _)| name.into_string().ok()).collect();
+    check::Installation { migrations: SqliteStore::migrations(), region, variables }
 }
 
 /// Where `check schema` reads schemas and rehearses.
@@ -72,4 +74,22 @@ pub(crate) fn lab(client: Client) -> anyhow::Result<impl Lab> {
 /// What keeps an experiment's trials in `file`.
 pub(crate) fn journal(file: PathBuf) -> impl Journal {
     JournalFile(file)
+}
+
+/// What stands around the workbench.
+#[derive(Debug)]
+pub(crate) struct ThisMachine;
+
+impl clearings_web::Surroundings for ThisMachine {
+    fn denied_to_agents(&self, project: &Project) -> Result<DenyList, Error> {
+        clearings_store::clients::denied_reads(project, &project.root)
+    }
+
+    fn installation(&self) -> check::Installation {
+        installation(None)
+    }
+
+    fn scratches(&self) -> Box<dyn check::Scratches> {
+        Box::new(scratches())
+    }
 }

@@ -130,7 +130,9 @@ impl Library {
             routines.pop();
             return Ok(Page { routines, next: Some(offset.saturating_add(limit)) });
         }
-        for draft in builtin::outlines().filter(|it| search.matches(it.name.as_str(), &it.description)) {
+        for draft in
+            builtin::outlines().filter(|it| search.matches(it.name.as_str(), &it.description))
+        {
             let namesakes = self.store.catalogue(&project.id, Some(&draft.name))?;
             if namesakes.routines.iter().all(|routine| routine.head.removed) {
                 routines.push(Listing::from(&Found::builtin(draft, &namesakes.paused)));

@@ -14,4 +14,4 @@ pub mod theme;
 pub use access::Link;
 pub use lifetime::Lifespan;
 pub use server::Server;
-pub use state::Workbench;
+pub use state::{Surroundings, Workbench};

@@ -1,8 +1,10 @@
 //! What a server shows, and what all its requests share.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
 
+use clearings_core::check::{Installation, Scratches};
 use clearings_core::{Cancel, DenyList, Digest, Error, Library, Project};
 
 use crate::lifetime::Lifetime;
@@ -20,8 +22,20 @@ pub struct Workbench {
     pub theme: ThemeFile,
     /// When the server stops by itself.
     pub lifespan: Lifespan,
-    /// What coding clients forbid an agent to read now, which holds in the playground too.
-    pub denied_to_agents: fn(&Project) -> Result<DenyList, Error>,
+    /// The rest of the machine.
+    pub surroundings: Arc<dyn Surroundings>,
+}
+
+/// What the playground and the checks need beyond the library.
+pub trait Surroundings: Debug + Send + Sync {
+    /// What coding clients now forbid an agent in `project` to read.
+    fn denied_to_agents(&self, project: &Project) -> Result<DenyList, Error>;
+
+    /// This machine's side of a parity check.
+    fn installation(&self) -> Installation;
+
+    /// Where a migration is rehearsed.
+    fn scratches(&self) -> Box<dyn Scratches>;
 }
 
 impl Workbench {

@@ -1,3 +1,5 @@
+import { fileURLToPath } from "node:url";
+
 import { plant } from "../../tests/usage/history.mjs";
 import { executablePath } from "./browser.js";
 import { expect, expectUsable, test } from "./fixture.js";
@@ -13,6 +15,27 @@ test("a contract test's finding becomes an example", async ({ bench, ui, page })
   await keep.click();
   await expect(ui.box("Path of file 1")).toHaveValue("a.txt");
   await expect(ui.button("A handoff")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("the project's checks show their findings, a migration and the changed pixels", async ({ bench, ui, page }) => {
+  const { box } = bench;
+  const snapshot = await box.json(0, ["check", "parity", "--capture"]);
+  await bench.open("checks");
+  async function check(title, files, finding) {
+    for (const [label, file] of Object.entries(files)) await ui.card(title).getByLabel(label).setInputFiles(file);
+    await ui.button("Check", ui.card(title)).click();
+    await expect(ui.card(title).getByRole("status")).toContainText(finding);
+  }
+  await check("Upgrade", { Manifest: box.write("next.json", { from: "0.1.0", to: "9.0.0", removedExports: ["handoff"] }) }, /errors.*handoff/);
+  await check("Parity", { "Its snapshot": box.write("there.json", { ...snapshot, routines: {} }) }, "errors");
+  await ui.box("Current SQL").fill("CREATE TABLE people (name TEXT, age INTEGER);");
+  await ui.box("Target SQL").fill("CREATE TABLE people (name TEXT);");
+  await check("SQLite schema", {}, /destructive.*age.*Migration.*BEGIN/s);
+  const png = (name) => fileURLToPath(new URL(`../../tests/checks/png/${name}.png`, import.meta.url));
+  await check("Pictures", { Baseline: png("rgb8"), Current: png("bad_crc") }, "The current picture");
+  await check("Pictures", { Current: png("delta9") }, /pixel/);
+  await expect(page.getByRole("img", { name: "The changes, in red" })).toBeVisible();
+  await expectUsable(page);
 });
 
 test("the playground shows an agent's reply, within its scopes and its client's rules", async ({ bench, ui, page }) => {

@@ -16,12 +16,12 @@ export const test = base.extend({
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
 
-    /** Opens a link, and then the page at `route`. */
+    /** Opens a link, or goes straight to `route` as a tab that has its token. */
     async function open(route, args = []) {
       const link = await launch(box, args);
-      await page.goto(link.url);
+      if (route) await page.addInitScript((token) => sessionStorage.setItem("token", token), link.token);
+      await page.goto(route ? `${link.origin}/#/${route}` : link.url);
       await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
-      if (route) await page.goto(`${link.origin}/#/${route}`);
       return link;
     }
 

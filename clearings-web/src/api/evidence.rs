@@ -26,7 +26,7 @@ pub(super) async fn check(state: Data<State>, Json(check): Json<Check>) -> Answe
 pub(super) async fn play(state: Data<State>, Json(play): Json<Play>) -> Answer {
     answer(state, move |it| {
         let (scopes, denied) =
-            ([Scope::Read, Scope::Run].into(), (it.denied_to_agents)(&it.project)?);
+            ([Scope::Read, Scope::Run].into(), it.surroundings.denied_to_agents(&it.project)?);
         Ok(it.library.play(
             &it.project,
             &Playground { scopes, denied, ..Playground::default() },

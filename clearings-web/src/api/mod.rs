@@ -2,6 +2,7 @@
 
 mod authoring;
 mod books;
+mod comparisons;
 mod evidence;
 mod refused;
 mod routines;
@@ -39,7 +40,11 @@ pub(crate) fn routes() -> Scope {
         .route("/control", post().to(routines::control))
         .route("/run", post().to(routines::run))
         .route("/runs/{id}", get().to(routines::record))
-        .route("/check", post().to(evidence::check))
+        .route("/check/contract", post().to(evidence::check))
+        .route("/check/upgrade", post().to(comparisons::upgrade))
+        .route("/check/parity", post().to(comparisons::parity))
+        .route("/check/schema", post().to(comparisons::schema))
+        .route("/check/visual", post().to(comparisons::visual))
         .route("/play", post().to(evidence::play))
         .route("/usage", get().to(books::usage))
         .route("/learn", get().to(books::learn))

@@ -38,7 +38,7 @@ export function checks({ routine }) {
   async function check() {
     const turn = ++seed;
     fill(report, h("ol.progress", h("li", "Running the cases")));
-    const shown = await post("check", { name: routine.name, seed }).then(view, problem);
+    const shown = await post("check/contract", { name: routine.name, seed }).then(view, problem);
     if (turn === seed) fill(report, shown);
   }
 

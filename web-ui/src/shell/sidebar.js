@@ -108,6 +108,7 @@ export function createSidebar() {
     h(
       "div.links",
       h("a", { href: "#/new" }, icon("plus"), "New routine"),
+      h("a", { href: "#/checks" }, icon("shield"), "Project checks"),
       h("a", { href: "#/usage" }, icon("chart"), "Usage and learning"),
       button("Theme", chooseTheme, { icon: "theme" }),
     ),

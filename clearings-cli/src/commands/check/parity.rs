@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use clearings_core::check::{Installation, Machine, Report, compare_machines};
+use clearings_core::check::{Machine, Report, compare_machines};
 use clearings_core::json::to_file_text;
 use clearings_store::read_text;
 
@@ -54,8 +54,5 @@ fn read(path: &Path) -> Result<Machine> {
 
 fn capture(context: &Context, region: Option<String>) -> Result<Machine> {
     let (library, project) = context.open()?;
-    let set = std::env::vars_os().filter(|(_, value)| !value.is_empty());
-    let variables = set.filter_map(|(name, _)| name.into_string().ok()).collect();
-    let installation = Installation { migrations: wiring::migrations(), region, variables };
-    Ok(library.capture_machine(&project, installation)?)
+    Ok(library.capture_machine(&project, wiring::installation(region))?)
 }

@@ -6,6 +6,7 @@ mod record;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
@@ -62,9 +63,9 @@ impl Open {
         let lifespan =
             Lifespan { idle: self.idle_seconds.map_or(usual.idle, Duration::from_secs), ..usual };
         let theme = ThemeFile::new(&home);
-        let denied_to_agents = |it: &Project| clearings_store::clients::denied_reads(it, &it.root);
+        let surroundings = Arc::new(wiring::ThisMachine);
         let workbench =
-            Workbench { library: library.clone(), project, theme, lifespan, denied_to_agents };
+            Workbench { library: library.clone(), project, theme, lifespan, surroundings };
         let server = self.bind(&workbench, &place)?;
         let _alive = place.record(server.link(), &traits)?;
         drop(turn);
