@@ -75,6 +75,13 @@ test("the pages are embedded whole, under 150 KB, and name nothing outside", asy
   assert.ok(paths.length > 20 && bytes < 150_000, `${bytes} bytes`);
 });
 
+test("the first page preloads exactly the modules that it imports", () => {
+  const found = (path, pattern) => [...readFileSync(join(PAGES, path), "utf8").matchAll(pattern)].map((match) => join(path, "..", match[1]));
+  const imported = new Set(["main.js"]);
+  for (const path of imported) found(path, /^import .* from "(.*)"/gm).forEach((it) => imported.add(it));
+  assert.deepEqual(new Set(["main.js", ...found("index.html", /"modulepreload" href="(.*?)"/g)]), imported);
+});
+
 test("the library comes in pages, and a search is plain text", async (t) => {
   const box = sandbox(t);
   const saved = { alpha: "Über 100% of [it]", beta: "Follows alpha", gamma: "Third" };

@@ -18,8 +18,11 @@ export const badge = (text, tone = "plain") => h(`span.badge.${tone}`, text);
 
 export const note = (/** @type {Child[]} */ ...text) => h("p.note", text);
 
-export const when = (/** @type {string} */ time) =>
-  h("time", { datetime: time, title: new Date(time).toLocaleString() }, ago(time));
+export function when(/** @type {string} */ time) {
+  const element = h("time", { datetime: time }, ago(time));
+  element.onpointerenter = () => (element.title = new Date(time).toLocaleString());
+  return element;
+}
 
 /** Keeps every "5 min ago" true on a page that stays open. */
 export function updateTimes() {

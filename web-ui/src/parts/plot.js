@@ -8,8 +8,8 @@ const PURPOSES = ["reuse", "test", "unclassified"];
 const [STEP, HEIGHT] = [10, 64];
 
 const total = (/** @type {Day} */ day) => day.reuse + day.test + day.unclassified;
-const date = (/** @type {Day} */ { day }) =>
-  new Date(day).toLocaleDateString("en", { month: "short", day: "numeric", timeZone: "UTC" });
+/** Such as "04 Jan". `Intl` would first load its time zones, which holds up the first page. */
+const date = (/** @type {Day} */ { day }) => new Date(day).toUTCString().slice(5, 11);
 
 /** @param {Day[]} days */
 export function plot(days) {
