@@ -1,6 +1,6 @@
 //! Pausing, sharing, renaming, removing, undo and redo.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Library;
 use super::resolve::Found;
@@ -8,7 +8,8 @@ use crate::operation::Steps;
 use crate::{Action, Change, Error, Head, Operation, Project, Routine, RoutineName, StoreError};
 
 /// Something that can be done to a routine.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Control {
     /// Stops it: everywhere when its owner asks, and otherwise in this project.
     Pause,

@@ -3,7 +3,7 @@
 use std::io::{Seek, Write};
 
 use actix_web::web::{Data, Json, Path, Query};
-use clearings_core::{Call, Control, Error, Piped, Purpose, RoutineName};
+use clearings_core::{Call, Control, Error, Piped, Purpose};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -43,37 +43,16 @@ pub(super) async fn show(state: Data<State>, name: Path<String>) -> Answer {
 #[serde(deny_unknown_fields)]
 pub(super) struct Order {
     name: String,
-    action: Action,
+    action: Control,
     /// The revision that the person was looking at.
     revision: Option<u32>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Action {
-    Pause,
-    Resume,
-    Share,
-    Unshare,
-    Rename(RoutineName),
-    Remove,
-    Undo,
-    Redo,
-}
-
 pub(super) async fn control(state: Data<State>, Json(order): Json<Order>) -> Answer {
-    let control = match order.action {
-        Action::Pause => Control::Pause,
-        Action::Resume => Control::Resume,
-        Action::Share => Control::Share,
-        Action::Unshare => Control::Unshare,
-        Action::Rename(name) => Control::Rename(name),
-        Action::Remove => Control::Remove,
-        Action::Undo => Control::Undo,
-        Action::Redo => Control::Redo,
-    };
-    answer(state, move |it| it.library.control(&it.project, &order.name, &control, order.revision))
-        .await
+    answer(state, move |it| {
+        it.library.control(&it.project, &order.name, &order.action, order.revision)
+    })
+    .await
 }
 
 #[derive(Deserialize)]
