@@ -41,7 +41,7 @@ struct Shared {
 /// Why a call was not made.
 enum Unmade {
     /// Its project is not within what the client has reported so far.
-    OutOfReach(Error, JsonObject),
+    OutOfReach(Box<Error>, JsonObject),
     Protocol(ErrorData),
 }
 
@@ -107,7 +107,7 @@ impl Shared {
             .and_then(|asked| reach.choose(library, asked, |folder| open(library, folder)));
         let project = match chosen {
             Ok(project) => project,
-            Err(error) => return Err(Unmade::OutOfReach(error, arguments)),
+            Err(error) => return Err(Unmade::OutOfReach(error.into(), arguments)),
         };
         let denied = match clearings_store::clients::denied_reads(&project, &self.folder) {
             Ok(denied) => denied,
@@ -151,7 +151,7 @@ impl ServerHandler for Server {
             Err(Unmade::OutOfReach(error, arguments)) if answers.is_none() => {
                 match workspaces::roots(&context).await {
                     Roots::Ask(question) => return Ok(question.into()),
-                    Roots::Known(roots) if roots.is_empty() => Ok(error.into()),
+                    Roots::Known(roots) if roots.is_empty() => Ok((*error).into()),
                     Roots::Known(roots) => self.call(&context, (tool, arguments), roots).await,
                 }
             }
@@ -159,7 +159,7 @@ impl ServerHandler for Server {
         };
         match made {
             Ok(reply) => Ok(result(reply).into()),
-            Err(Unmade::OutOfReach(error, _)) => Ok(result(error.into()).into()),
+            Err(Unmade::OutOfReach(error, _)) => Ok(result((*error).into()).into()),
             Err(Unmade::Protocol(error)) => Err(error),
         }
     }
