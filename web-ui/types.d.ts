@@ -226,6 +226,7 @@ interface Review {
     new: boolean;
     withheld: boolean;
   }[];
+  checks: Finding[];
   findings: Finding[];
   replay: { runs: number; changed: { input: Json; before: Outcome; after: Outcome }[] };
   questions: string[];

@@ -33,7 +33,7 @@ export async function reviewPage(id) {
 }
 
 function view(/** @type {Review} */ review) {
-  const { name, base_version: base, state, notices, error, questions, warnings, findings, replay } = review;
+  const { name, base_version: base, state, notices, error, questions, warnings, findings, checks, replay } = review;
   const [tone, verdict] = STATES[state];
   const title = h("div.row", h("h1", base ? "Update to " : "New routine ", h("span.mono", name)), !!base && badge(`from v${base}`));
   const source = base ? (review.source_diff ? diffBlock(review.source_diff) : note("Unchanged.")) : sourceBlock(review.source);
@@ -50,6 +50,7 @@ function view(/** @type {Review} */ review) {
         examplesCard(review),
         card("Source", null, source),
         replay.changed.length > 0 && replayCard(review),
+        checks.length > 0 && card("On other inputs and damaged fixtures", null, findingList(checks)),
         card("Contract", null, findings.length > 0 && findingList(findings), review.contract_diff ? diffBlock(review.contract_diff) : note("Unchanged.")),
       ),
       h(
