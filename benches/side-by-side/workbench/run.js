@@ -1,25 +1,16 @@
 // The workbench on a library of 10,000 routines and a million runs: each API read, and the page's first load.
 // It needs `npm ci` and a Chromium, as the browser tests do.
 
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-
 import { chromium } from "@playwright/test";
 
 import { executablePath } from "../../../web-ui/tests/browser.js";
-import { Bench, median, milliseconds, printTable, python } from "../measure.js";
+import { Bench, median, milliseconds, printTable } from "../measure.js";
+import { fillLibrary } from "../scale/library.js";
 
-const FILL = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.stdin.read()); db.close()";
 const [READS, LOADS] = [31, 7];
 
 const bench = new Bench();
-const input = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
-const example = { input: { n: 1 }, expected: { status: "completed", output: 2 } };
-bench.save("double", "export default ({ n }) => n * 2;", example, { input, description: "Doubles a number, and stands in for the longer descriptions of real routines." });
-const { run } = bench.clearings("run", "double", "n=2");
-const database = join(String(bench.env.CLEARINGS_HOME), "library.db");
-execFileSync(python, ["-c", FILL, database], { input: readFileSync(new URL("fill.sql", import.meta.url)) });
+const run = fillLibrary(bench);
 const link = new URL(bench.clearings("workbench").url);
 
 /** @type {(count: number, once: () => Promise<number>) => Promise<string[]>} */
