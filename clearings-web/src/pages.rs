@@ -10,6 +10,8 @@ use crate::state::State;
 static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/pages");
 
 const CSS: &str = "text/css; charset=utf-8";
+/// In the order of the cascade.
+const STYLES: [&str; 4] = ["base", "shell", "parts", "edit"];
 
 pub(crate) async fn asset(request: HttpRequest) -> Result<HttpResponse, Refused> {
     let path = match request.path().trim_start_matches('/') {
@@ -27,8 +29,12 @@ pub(crate) async fn asset(request: HttpRequest) -> Result<HttpResponse, Refused>
     Ok(HttpResponse::Ok().content_type(kind).body(file.contents()))
 }
 
-/// The tokens, as a stylesheet that the first paint waits for. A damaged choice gives the default.
+/// The tokens and all that uses them, as the one stylesheet that the first paint waits for. A
+/// damaged choice gives the default.
 pub(crate) async fn theme(state: Data<State>) -> actix_web::Result<HttpResponse> {
-    let css = web::block(move || state.workbench.theme.load().unwrap_or_default().css()).await?;
+    let mut css =
+        web::block(move || state.workbench.theme.load().unwrap_or_default().css()).await?;
+    let files = STYLES.map(|name| PAGES.get_file(format!("styles/{name}.css")));
+    css.extend(files.into_iter().filter_map(|file| file?.contents_utf8()));
     Ok(HttpResponse::Ok().content_type(CSS).body(css))
 }

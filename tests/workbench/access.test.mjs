@@ -63,13 +63,15 @@ test("a bad request is refused by its cause, and none widens what a routine may 
 test("the pages are embedded whole, under 150 KB, and name nothing outside", async (t) => {
   const { call } = await launch(sandbox(t));
   const paths = readdirSync(PAGES, { recursive: true }).filter((path) => path.includes("."));
-  let bytes = (await call("/theme.css")).text.length;
+  const sheet = (await call("/theme.css")).text;
+  let bytes = sheet.indexOf("/*");
   for (const path of paths) {
     const { text, headers } = await call(`/${path}`, undefined, { authorization: null });
     assert.equal(text, readFileSync(join(PAGES, path), "utf8"));
     assert.match(headers["content-security-policy"], /^default-src 'none'; script-src 'self';/);
     assert.doesNotMatch(text, /https?:\/\/(?!www\.w3\.org\/2000\/svg|127)/, path);
     if (path.endsWith(".css")) assert.doesNotMatch(text, /#[0-9a-f]{3,8}\b|rgba?\(|hsla?\(|url\(/, path);
+    if (path.endsWith(".css")) assert.ok(sheet.includes(text), path);
     bytes += Buffer.byteLength(text);
   }
   assert.ok(paths.length > 20 && bytes < 150_000, `${bytes} bytes`);

@@ -59,11 +59,11 @@ async function pulse() {
 
 async function start() {
   if (adoptToken(location.hash)) history.replaceState(null, "", "#/");
-  const listed = sidebar.refresh().catch(() => []);
-  if (!location.hash.split("/")[1]) {
-    const first = (await listed).find((routine) => routine.origin === "own");
-    if (first) history.replaceState(null, "", routineHref(first.name));
-  }
+  // Asked for apart from the list, so that the routine is on its way while the list is drawn.
+  const leading = !location.hash.split("/")[1] && get("library?limit=1").catch(() => null);
+  void sidebar.refresh().catch(() => {});
+  const first = (await leading)?.routines?.[0];
+  if (first?.origin === "own") history.replaceState(null, "", routineHref(first.name));
   await navigate({ focus: false });
   setTimeout(pulse, PULSE_MS);
 }

@@ -35,11 +35,11 @@ for (const path of [...searches, "routines/double", "routines/routine-5000", `ru
   rows.push([`GET /api/${path.replace(run, "ID")}`, ...(await medianAndWorst(READS, () => read(path)))]);
 }
 
-/** Runs in the page: notes the first frame after the list and the routine's form have been drawn. */
+/** Runs in the page: notes the end of the first frame that has the list and the routine's form. */
 const WATCH = `window.usable = new Promise((resolve) => {
-  const look = () => document.querySelector(".entry") && document.querySelector("form .primary")
-    ? requestAnimationFrame(() => resolve(performance.now())) : requestAnimationFrame(look);
-  look();
+  const drawn = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+  const look = () => document.querySelector(".entry") && document.querySelector("form .primary") && drawn();
+  new MutationObserver(look).observe(document, { childList: true, subtree: true });
 })`;
 
 const browser = await chromium.launch({ executablePath });

@@ -47,7 +47,7 @@ export function createSidebar() {
   async function refresh(background = true) {
     const [turn, query] = [++reads, search.value.trim()];
     const [{ routines, next }, { proposals }, { root }] = await Promise.all([read(query, background), get("proposals", true), get("session", true)]);
-    if (turn !== reads) return routines;
+    if (turn !== reads) return;
     project.textContent = root.split("/").at(-1);
     project.title = root;
     update(list, [query, routines, proposals], () => [
@@ -57,7 +57,6 @@ export function createSidebar() {
       next !== null && button("Show more", () => reload(pages + 1), { class: "quiet" }),
     ]);
     markCurrent();
-    return routines;
   }
 
   function reload(/** @type {number} */ count) {
