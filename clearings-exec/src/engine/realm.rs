@@ -21,7 +21,7 @@ use crate::{module, repairs};
 /// How deep calls may nest: a little more than Node manages.
 pub(super) const CALL_DEPTH: usize = 16_000;
 
-/// A realm with the repairs and the `clearings` module installed. It serves one call.
+/// A realm with the repairs and the `clearings` module installed. It serves one routine.
 pub(crate) struct Realm {
     context: Context,
     surroundings: Rc<Surroundings>,

@@ -16,8 +16,8 @@ use crate::wire::{Order, Report};
 use crate::worker::start::{SERVER_ARGUMENT, fork_directly};
 use crate::worker::unconfined;
 
-/// How many workers wait ready. With two, one can be forked while the other is taken.
-const AHEAD: usize = 2;
+/// How many workers wait ready. Some are left while others are being forked.
+const AHEAD: usize = 3;
 /// How long a worker may take to start on a very busy machine.
 const START_MS: u32 = 30_000;
 const SMALL_FRAME_BYTES: usize = 1 << 16;

@@ -3,9 +3,10 @@
 mod link;
 pub(crate) mod start;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use clearings_core::{Failure, FailureCode, Program};
+use clearings_core::{Failure, FailureCode, Limits, Program};
 
 use self::link::Link;
 use crate::engine::{self, Call, Realm, Returned};
@@ -19,6 +20,7 @@ fn serve(realm: &mut Realm, confinement: &Confinement) {
         Ok(landlock) => link.report(&Report::Ready { landlock }, ""),
         Err(error) => return link.report(&Report::Failed(unconfined(&error)), ""),
     }
+    rehearse(realm, &link);
     let Frame { message: order, body, .. } = link.receive::<Order<'_>>();
     let input = String::from_utf8_lossy(&body);
     let answer = linux::limit_call(order.limits, confinement.idle_bytes)
@@ -26,6 +28,17 @@ fn serve(realm: &mut Realm, confinement: &Confinement) {
         .and_then(|()| obey(&order, &input, realm, &link));
     let (report, body) = answer.unwrap_or_else(|failure| (Report::Failed(failure), String::new()));
     link.report(&report, &body);
+}
+
+/// Makes a call that changes nothing. A fresh fork faults on each page that it first touches, which
+/// is most of a short call's time, and this way that is over before the order comes.
+fn rehearse(realm: &mut Realm, link: &Rc<Link>) {
+    let code = "(function(module, helpers) { const { file } = module;
+        const main = ({ a, b }) => ({ sum: a + 1, parts: [b.length, `${b}`] }); return main })";
+    let program = Program { code: code.to_owned(), ..Program::default() };
+    let order =
+        Order { task: Task::Call(Cow::Owned(program)), limits: Limits::default(), now_ms: 0 };
+    let _ = obey(&order, r#"{"a": 1, "b": "text"}"#, realm, link);
 }
 
 fn obey(

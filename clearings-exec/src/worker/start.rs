@@ -1,8 +1,10 @@
 //! The two ways that a worker comes to be: from a fork server, or straight from a young host.
 
-use std::io::{self, Read};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{serve, unconfined};
 use crate::engine::Realm;
@@ -13,6 +15,10 @@ pub(crate) const SERVER_ARGUMENT: &str = "--clearings-fork-server";
 
 /// Boa recurses on the native stack, also when it drops a long chain of values.
 const STACK_BYTES: usize = 256 << 20;
+
+/// A request comes as a call begins, and forking would slow that call. So the server waits this
+/// long first, unless another request shows that workers are running short.
+const COURTESY: Timespec = Timespec { tv_sec: 0, tv_nsec: 800_000 };
 
 /// Turns this process into a fork server if it was started as one, and otherwise returns at once.
 ///
@@ -63,7 +69,9 @@ fn with_ready_realm(then: impl FnOnce(&mut Realm, &Confinement)) {
 fn serve_forks(realm: &mut Realm, confinement: &Confinement) {
     linux::reap_children();
     let host = Channel::new(linux::standard_socket());
-    for _ in io::stdin().lock().bytes().map_while(Result::ok) {
+    let requests = linux::standard_socket();
+    while rustix::io::read(requests, &mut [0]) == Ok(1) {
+        let _ = poll(&mut [PollFd::new(&requests, PollFlags::IN)], Some(&COURTESY));
         let sent = match fork_worker(|| serve(realm, confinement)) {
             Ok((socket, process)) => {
                 host.send(&Ok::<(), String>(()), &[], &[socket.as_fd(), process.0.as_fd()], None)
