@@ -157,7 +157,7 @@ impl Tally {
         Finding::Job(Job {
             shape,
             skeleton,
-            is_slight: is_slight && !(tests && !constants.is_empty()),
+            is_slight: is_slight && (!tests || constants.is_empty()),
             paths,
         })
     }

@@ -1,6 +1,7 @@
 //! Each way for a routine to go wrong has its own error, and leaves the next call unharmed.
 
 use clearings_tests::Sandbox;
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde_json::json;
 
 use crate::routines::{assert_mentions, code};
@@ -114,4 +115,20 @@ fn a_worker_cannot_open_a_file_make_a_socket_or_start_a_program() {
         isolation,
         "cannot make a socket, open a file, see the environment, start a program",
     );
+}
+
+#[test]
+fn nothing_runs_where_a_worker_cannot_confine_itself() {
+    let refuse = SeccompAction::Errno(libc::ENOSYS.cast_unsigned());
+    let (rules, architecture) =
+        ([(libc::SYS_seccomp, vec![])].into(), std::env::consts::ARCH.try_into().unwrap());
+    let filter = SeccompFilter::new(rules, SeccompAction::Allow, refuse, architecture).unwrap();
+    let filter: BpfProgram = filter.try_into().unwrap();
+    // The filter binds only this thread and what it starts, which then sees a kernel without seccomp.
+    let without_seccomp = move || {
+        seccompiler::apply_filter(&filter).unwrap();
+        Sandbox::default().try_source(1, "export default () => 1;", &[])
+    };
+    let result = std::thread::spawn(without_seccomp).join().unwrap();
+    assert_eq!(code(&result), "isolation_unavailable");
 }
