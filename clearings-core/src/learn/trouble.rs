@@ -1,6 +1,6 @@
 //! What the run history teaches: calls that keep going wrong, and versions that made things worse.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -13,8 +13,8 @@ use crate::{
     Operation, Origin, Outcome, Project, RoutineName, RunRecord, Version, World,
 };
 
-/// How many of a routine's latest runs are looked at.
-const MAX_RUNS: u32 = 200;
+/// How many of a project's latest runs are looked at.
+const MAX_RUNS: u32 = 5000;
 /// How many captured calls are tried on two versions.
 const MAX_REPLAYS: usize = 20;
 
@@ -59,8 +59,12 @@ impl Library {
         project: &Project,
     ) -> Result<(Vec<ExampleOffer>, Vec<Regression>), Error> {
         let (mut offers, mut regressions) = (Vec::new(), Vec::new());
+        let mut by_routine = HashMap::<_, Vec<_>>::new();
+        for run in self.store.runs(&project.id, None, MAX_RUNS)? {
+            by_routine.entry(run.subject.as_ref().map(|it| it.id.0.clone())).or_default().push(run);
+        }
         for found in self.visible(project)?.iter().filter(|found| found.origin == Origin::Own) {
-            let runs = self.store.runs(&project.id, Some(&found.routine.id), MAX_RUNS)?;
+            let runs = by_routine.remove(&Some(found.routine.id.0.clone())).unwrap_or_default();
             offers.extend(recurring(found, &runs));
             regressions.extend(self.regression(found, &runs)?);
         }
