@@ -22,6 +22,8 @@ for (const version of [MODERN, "2025-11-25", "2025-06-18", "2024-11-05"]) {
     const { result, bytes } = await server.request("tools/list");
     assert.equal(result.tools.length, 7);
     assert.ok(bytes < 5000, `${bytes} bytes`);
+    const readOnly = result.tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name);
+    assert.deepEqual(readOnly, ["clearings_library", "clearings_run", "clearings_try", "clearings_result"]);
     for (const { inputSchema } of result.tools) {
       assert.equal(inputSchema.type, "object");
       assert.ok(inputSchema.properties.project);

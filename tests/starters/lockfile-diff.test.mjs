@@ -68,3 +68,13 @@ test("a new and a deleted lockfile count whole, and an unreadable one is handed 
   rmSync(join(project.project, "Cargo.lock"));
   assert.deepEqual((await project.ok()).counts, { removed: 1 });
 });
+
+test("a changed lockfile of another kind is named, beside a known one too", async (t) => {
+  const project = starter(t, "lockfile-diff", { "Cargo.lock": crates(["a", "1.0.0"]), "web/yarn.lock": "a@1" });
+  await project.commit();
+  project.write("web/yarn.lock", "a@2");
+  assert.deepEqual((await project.handoff()).context.unread, ["web/yarn.lock"]);
+  project.write("Cargo.lock", crates(["a", "1.0.1"]));
+  const { total, unread } = await project.ok();
+  assert.deepEqual([total, unread], [1, ["web/yarn.lock"]]);
+});

@@ -115,3 +115,35 @@ test("an empty file and prose are handed off", async (t) => {
   assert.match((await project.handoff({ path: "empty" })).reason, /empty/);
   assert.match((await project.handoff({ path: "prose" })).reason, /No line has a level/);
 });
+
+test("errors are found in the logs of Kubernetes, Serilog, Monolog, zap and a crashed Node", async (t) => {
+  const monolog = (level, name) => JSON.stringify({ message: "disk", level, level_name: name });
+  const crash = ["/app/a.js:3", "  pay();", "", "TypeError: pay is not a function", "    at /app/a.js:3:3", "", "Node.js v20.1.0"];
+  for (const [log, levels, message] of [
+    [["I0102 10:00:00.123456  1 a.go:1] up", "E0102 10:00:01.123456  1 a.go:2] disk"], { INFO: 1, ERROR: 1 }, /disk/],
+    [["[10:00:00 INF] up", "[10:00:01 FTL] disk"], { INF: 1, FTL: 1 }, /disk/],
+    [["01/02/2024 10:00:00 INFO up", "01/02/2024 10:00:01 error disk"], { INFO: 1, ERROR: 1 }, /disk/],
+    [[monolog(200, "INFO"), monolog(400, "ERROR")], { INFO: 1, ERROR: 1 }, /^ERROR disk/],
+    [['{"level":"dpanic","msg":"disk"}'], { DPANIC: 1 }, /disk/],
+    [["10:00:00 INFO up", ...crash], { INFO: 1 }, /^TypeError: pay/],
+  ]) {
+    const summary = await summarise(t, lines(...log));
+    assert.deepEqual([summary.levels, summary.error_count], [levels, 1]);
+    assert.match(summary.errors[0].message, message);
+  }
+});
+
+test("requests and the server's own errors both count, whichever comes first", async (t) => {
+  const request = (status) => `10.0.0.1 - - [01/May/2024:10:00:00 +0000] "GET /a HTTP/1.1" ${status} 12 "-" "curl"`;
+  const log = [request(200), request(502), "2024/05/01 10:00:00 [error] 7#7: no upstream"];
+  for (const order of [log, log.toReversed()]) {
+    const summary = await summarise(t, lines(...order));
+    assert.deepEqual([summary.levels, summary.error_count], [{ "2XX": 1, "5XX": 1, ERROR: 1 }, 2]);
+  }
+  assert.equal((await summarise(t, lines(request(200), "", request(502)))).format, "access");
+});
+
+test("levels on an unknown scale are handed off", async (t) => {
+  const project = starter(t, "log-summary", { "a.log": lines('{"level":6,"msg":"up"}', '{"level":3,"msg":"disk"}') });
+  assert.deepEqual((await project.handoff({ path: "a.log" })).context.levels, { 3: 1, 6: 1 });
+});

@@ -108,3 +108,55 @@ test("a folder of reports is summed, with nested suites, retries and a true tota
   const digest = await project.notOk({ path: "reports", top: 3 });
   assert.deepEqual([...counts(digest), digest.failures.length], [32, 30, 1, 3]);
 });
+
+const NODE_TESTS = lines(
+  'import { after, describe, test } from "node:test";',
+  'const fails = (message) => () => { throw new Error(message); };',
+  'test("passes", () => {});',
+  'test("skipped", { skip: true }, () => {});',
+  'test("planned", { todo: "later" }, fails("not yet"));',
+  'describe("cart", () => { test("sums", fails("cents are lost\\n...\\nagain")); });',
+  'test("parent", async (t) => { await t.test("child", () => {}); throw new Error("after its child"); });',
+);
+const nodeTest = (reporter) => ({ command: `'${process.execPath}' --test --test-reporter=${reporter} a.test.mjs` });
+
+test("a real run of node --test, from each reporter", async (t) => {
+  const project = starter(t, "test-digest", { "a.test.mjs": NODE_TESTS });
+  for (const reporter of ["tap", "spec"]) {
+    const digest = await project.notOk({}, nodeTest(reporter));
+    assert.deepEqual([digest.format, ...counts(digest), digest.problems], ["node", 6, 2, 2, []]);
+    assert.deepEqual(Object.keys(causes(digest)), ["sums", "parent"]);
+    assert.match(digest.failures[0].cause, /cents are lost\n\.\.\.\nagain/);
+    assert.match(digest.failures[1].at, /a\.test\.mjs:7:1$/);
+  }
+  const report = await project.notOk({}, nodeTest("junit"));
+  assert.deepEqual(counts(report), [6, 2, 2]);
+  assert.match(report.failures[0].at, /^\/[^/].*a\.test\.mjs:2$/);
+});
+
+test("Node's failures that its counts or its report leave out are not ok", async (t) => {
+  const [head, fails, passes, , , , parent] = NODE_TESTS.split("\n");
+  const project = starter(t, "test-digest", { "a.test.mjs": lines(head, parent) });
+  const saved = async (reporter) => ({ stdin: (await project.program("sh", ["-c", nodeTest(reporter).command])).stdout });
+  assert.deepEqual(counts(await project.notOk({}, await saved("junit"))), [2, 1, 0]);
+  project.write("a.test.mjs", lines(head, fails, `describe("cart", () => { after(fails("no close")); ${passes} });`));
+  assert.deepEqual(causes(await project.notOk({}, await saved("tap"))), { cart: "no close" });
+  project.write("a.test.mjs", lines(head, passes));
+  const { stdin } = await saved("tap");
+  assert.deepEqual(counts(await project.ok({}, { stdin })), [1, 0, 0]);
+  assert.match((await project.notOk({}, { stdin: stdin + stdin.slice(0, 40) })).problems.join(), /no summary/);
+});
+
+test("a pytest run in a failed test's captured output is not counted", async (t) => {
+  const project = starter(t, "test-digest");
+  const [failing, passing] = [output("pytest-fail.txt"), output("pytest-pass.txt")];
+  const around = (inner) =>
+    failing.replace(/^=+ short test summary/m, (heading) => `----- Captured stdout call -----\n${inner}${heading}`);
+  const alone = await project.notOk({}, { stdin: failing });
+  for (const inner of [passing, failing, "5 passed in 0.10s\n"]) {
+    assert.deepEqual(await project.notOk({}, { stdin: around(inner) }), alone);
+  }
+  assert.equal((await project.notOk({}, { stdin: around(passing) + failing })).failed, 2 * alone.failed);
+  const cut = "===== FAILURES =====\n----- Captured stdout call -----\n";
+  assert.match((await project.notOk({}, { stdin: cut + passing })).problems.join(), /no summary/);
+});

@@ -21,9 +21,18 @@ const READERS: Record<string, (lockfile: Source) => Lock> = {
   "pnpm-lock.yaml": pnpmLock,
 };
 
+/** A change to one of these must not pass for no change. */
+const OTHERS =
+  /(?:^|\/)(?:(?:yarn|bun|deno|poetry|pdm|Pipfile|Gemfile|composer|mix|pubspec|flake)\.lockb?|go\.sum|packages\.lock\.json|gradle\.lockfile)$/;
+
 export default function ({ path, rev, top }: Input) {
   const readerOf = (lockfile: string) => READERS[lockfile.split("/").at(-1)!];
-  const files = (path ? [path] : git.changes(rev).map((change) => change.path)).filter(readerOf);
+  const changed = path ? [path] : git.changes(rev).map((change) => change.path);
+  const files = changed.filter(readerOf);
+  const unread = changed.filter((each) => OTHERS.test(each));
+  if (files.length === 0 && unread.length > 0) {
+    return handoff("The lockfiles to compare are not of a known kind.", { unread, known: Object.keys(READERS) });
+  }
   if (files.length === 0 && (path || glob(`**/{${Object.keys(READERS)}}`, { skipIgnored: true }).length === 0)) {
     return handoff("There is no lockfile of a known kind that git sees.", { path, known: Object.keys(READERS) });
   }
@@ -44,7 +53,8 @@ export default function ({ path, rev, top }: Input) {
   const counts: Partial<Record<Kind, number>> = {};
   for (const { kind } of changes) counts[kind] = (counts[kind] ?? 0) + 1;
   const risky = ({ kind, major }: Change) => Number(major || kind === "downgraded" || kind === "repinned");
-  return { total: changes.length, counts, changes: changes.sort((a, b) => risky(b) - risky(a)).slice(0, top) };
+  const shown = changes.sort((a, b) => risky(b) - risky(a)).slice(0, top);
+  return { total: changes.length, counts, changes: shown, unread: unread.length > 0 ? unread : undefined };
 }
 
 function compare(lockfile: string, before?: Lock, after?: Lock): Change[] {

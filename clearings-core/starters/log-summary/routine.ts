@@ -6,9 +6,10 @@ type Input = { path: string; top: number };
 type Pattern = { count: number; message: string; line?: number; example?: string };
 type Counts = { format: string; levels: Record<string, number>; errors: Pattern[]; common?: Pattern[] };
 
-const UPPER = "INFO|DEBUG|WARNING|WARN|ERROR|ERR|TRACE|FATAL|CRITICAL|CRIT|NOTICE|SEVERE|ALERT|EMERG|PANIC";
+const UPPER =
+  "INFO|DEBUG|WARNING|WARN|ERROR|ERR|TRACE|FATAL|CRITICAL|CRIT|NOTICE|SEVERE|ALERT|EMERG|PANIC|INF|WRN|DBG|FTL";
 const LOWER = "[Ii]nfo|[Dd]ebug|[Ww]arn(?:ing)?|[Ee]rr(?:or)?|trace|[Ff]atal|[Cc]rit(?:ical)?|notice|alert|emerg";
-const DATE = /(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?:\w{3} )?\w{3} +\d+ )?/.source;
+const DATE = /(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d[-/.]\d\d[-/.]\d{4} |(?:\w{3} )?\w{3} +\d+ )?/.source;
 const STAMP = String.raw`(?:<\d+>\d? ?)?\[?${DATE}\d\d:\d\d[\d.,:+Z-]*`;
 const COLOUR = String.raw`\x1b\[[\d;]*m`;
 const CRASH = "thread '.*panicked at|Exception in thread |panic: ";
@@ -17,22 +18,28 @@ const MARKED = String.raw`(?:${UPPER})\b|(?:\[(?:\w+:)?|level=|"level": ?")(?:${
 /** The first line of a record. With no time, a colon before the level marks an exception's text. */
 const RECORD = new RegExp(
   [
+    String.raw`^(?<text>(?<level>[IWEF])\d{4} \d\d:\d\d.*)`,
     String.raw`^${STAMP}\W*(?<text>(?<level>${UPPER}|${LOWER})\b.*)`,
     String.raw`^(?:${STAMP}\S*\s+(?:\S+\s+){0,6}?|(?:\S*[^\s:]\s+){0,5}?)(?:\S*?[[\]|,.{<(]|(?:${COLOUR})+)??(?<text>(?<level>${MARKED}).*)`,
     String.raw`^(?:${STAMP}\S*|\[ *\d+\.\d+\])\s+(?<text>.*)`,
     `^(?<text>(?:${CRASH}).*)`,
+    String.raw`^\S+ \S+ \S+ \[[^\]]+\] (?<text>"[^"]*" (?<level>\d)\d\d) `,
   ].join("|"),
 );
 const ACCESS = /^\S+ \S+ \S+ \[[^\]]+\] "(?<request>[^"?]*)[^"]*" (?<level>\d)\d\d /;
 const TRACEBACK = "Traceback (most recent call last):";
-const SEVERE = /^(?:ERR|FATAL|CRIT|SEVERE|ALERT|EMERG|PANIC|5XX)/;
+const SEVERE = /^(?:ERR|FATAL|CRIT|SEVERE|ALERT|EMERG|D?PANIC|FTL|5XX)/;
 const SOUNDS_BAD = /(?:^|\s)(?:error|failed|failure|fatal|panic|panicked|segfault|exception)(?:[\s:,.]|$)/i;
 /** A quoted word, or a word with a digit, a slash, an at sign or an inner colon. */
 const VARIABLE = /\B'[^'\s]*'|[\w.:/@+~%-]*(?:[\d/@]|\w:\w)(?:[\w.:/@+~%-]*[\w/])?/;
 /** Colours, and the frames of a trace. */
 const NOISE = new RegExp(String.raw`${COLOUR}|\n(?:[ \t].*|stack backtrace:|note: .*)`);
+/** Faults whose text does not start with a level: a request that failed, and a crash below another record. */
+const UNMARKED = [String.raw`"[^"]*" 5\d\d`, String.raw`(?:.*\n)+(?:Traceback \(|Node\.js v\d)`];
 /** How pino and Bunyan number their levels. */
 const NUMBERED: Record<string, string> = { 10: "TRACE", 20: "DEBUG", 30: "INFO", 40: "WARN", 50: "ERROR", 60: "FATAL" };
+/** How glog and Kubernetes shorten theirs. */
+const LETTERED: Record<string, string> = { D: "DEBUG", I: "INFO", W: "WARNING", E: "ERROR", F: "FATAL" };
 
 export default function ({ path, top }: Input) {
   const log = file(path);
@@ -40,13 +47,18 @@ export default function ({ path, top }: Input) {
   const start = head.find((line) => line.trim() !== "");
   if (start === undefined) return handoff("The log is empty.", { path });
 
-  const counts = ACCESS.test(start) ? accessLog(log) : (jsonLog(log, start) ?? textLog(log, head));
+  const lines = log.lines().count();
+  const counts = ACCESS.test(start) ? accessLog(log, head, lines) : (jsonLog(log, start) ?? textLog(log, head));
   if (!counts) return handoff("No line has a level or starts with a time.", { path, first_line: start.slice(0, 200) });
 
   const { format, levels, errors, common = [] } = counts;
+  const names = Object.keys(levels);
+  if (names.length > 0 && names.every((name) => /^\d+$/.test(name))) {
+    return handoff("The levels are numbers on an unknown scale.", { path, levels });
+  }
   return {
     format,
-    lines: log.lines().count(),
+    lines,
     levels,
     error_count: errors.reduce((sum, { count }) => sum + count, 0),
     error_kinds: errors.length,
@@ -57,7 +69,9 @@ export default function ({ path, top }: Input) {
 
 function textLog(log: Source, head: string[]): Counts | undefined {
   const records = readRecords(log);
-  const spellings = records.group(["level"], { count: "count" });
+  const spellings = records
+    .group(["level"], { count: "count" })
+    .map((row) => ({ ...row, level: withStatusClass(row.level) }));
   if (spellings.length === 0) return undefined;
   const fold = (rows: Rows) =>
     rows
@@ -70,10 +84,10 @@ function textLog(log: Source, head: string[]): Counts | undefined {
   const opening = head.findIndex((line) => line === TRACEBACK || RECORD.test(line));
   if (head[opening] === TRACEBACK) errors.push({ count: 1, message: TRACEBACK, line: opening + 1 });
   const severe = spellings.filter(({ level }) => isSevere(level)).map(({ level }) => level.replace(/\W/g, "\\$&"));
-  const suspect = new RegExp(`^(?:${[...severe, String.raw`(?:.*\n)+Traceback \(`].join("|")})`);
+  const suspect = new RegExp(`^(?:${[...severe, ...UNMARKED].join("|")})`);
   for (const { level, text, count, line } of fold(records.where({ text: suspect }))) {
-    const at = text.indexOf(`\n${TRACEBACK}`);
-    if (isSevere(level)) errors.push({ count, message: text.replaceAll(`\n${TRACEBACK}`, ""), line });
+    const at = text.includes("\nNode.js ") ? text.search(/\n\w*Error\b|\nNode\.js /) : text.indexOf(`\n${TRACEBACK}`);
+    if (isSevere(withStatusClass(level))) errors.push({ count, message: text.replaceAll(`\n${TRACEBACK}`, ""), line });
     else if (at >= 0) errors.push({ count, message: text.slice(at + 1), line });
   }
 
@@ -87,6 +101,11 @@ function textLog(log: Source, head: string[]): Counts | undefined {
   return { format: "text", levels: countLevels(spellings), errors: merge(errors), common };
 }
 
+/** A request among other records has the first digit of its status as its level. */
+function withStatusClass(level: string | null): string | null {
+  return level?.replace(/^\d$/, "$&XX") ?? null;
+}
+
 function readRecords(log: Source): Rows {
   return log.match(RECORD, { continuation: "text", line: "line" });
 }
@@ -95,7 +114,7 @@ function jsonLog(log: Source, start: string): Counts | undefined {
   if (!start.startsWith("{")) return undefined;
   try {
     const first = JSON.parse(start);
-    const level = ["level", "severity", "levelname", "log.level", "lvl"].find((name) => has(first, name));
+    const level = ["level_name", "level", "severity", "levelname", "log.level", "lvl"].find((name) => has(first, name));
     const text = ["msg", "message", "event", "fields.message"].find((name) => has(first, name));
     if (!level || !text) return undefined;
     const records = log.jsonl({ partialTail: true });
@@ -119,9 +138,12 @@ function has(record: any, field: string): boolean {
 }
 
 /** A web server's log, where the class of the status stands for the level. */
-function accessLog(log: Source): Counts {
+function accessLog(log: Source, head: string[], lines: number): Counts {
   const requests = log.match(ACCESS, { line: "line" });
   const spellings = requests.group(["level"], { count: "count" }).map((row) => ({ ...row, level: `${row.level}XX` }));
+  // A container's log has the server's error log among the requests.
+  const mixed = spellings.reduce((sum, { count }) => sum + count, 0) < lines ? textLog(log, head) : undefined;
+  if (mixed && Object.keys(mixed.levels).some((level) => !level.endsWith("XX"))) return mixed;
   const errors = requests
     .where({ level: "5" })
     .replace("request", / HTTP\/.*/, "")
@@ -134,7 +156,7 @@ function accessLog(log: Source): Counts {
 /** `ERROR` for `[core:error]`, `level=error` or pino's 50. */
 function levelName(spelling: unknown): string {
   const word = /(\w+)\W*$/.exec(String(spelling))?.[1] ?? "";
-  return NUMBERED[word] ?? word.toUpperCase();
+  return NUMBERED[word] ?? LETTERED[word] ?? word.toUpperCase();
 }
 
 function isSevere(spelling: unknown): boolean {

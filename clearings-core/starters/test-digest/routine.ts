@@ -49,9 +49,10 @@ function read(report: Source, digest: Digest, formats: Set<string>): string | un
     return readJunit(report, digest);
   }
   const text = plainText(report);
-  const runners = Object.entries({ cargo, pytest, jest }).filter(([, runner]) => runner(text, digest));
+  const runners = Object.entries({ cargo, pytest, jest, node }).filter(([, runner]) => runner(text, digest));
   runners.forEach(([name]) => formats.add(name));
-  if (runners.length === 0) return "The output has no summary from cargo, pytest or Jest: it is empty, cut or unknown.";
+  if (runners.length === 0)
+    return "The output has no summary from cargo, pytest, Jest or Node: it is empty, cut or unknown.";
 }
 
 function isXml(report: Source): boolean {
@@ -72,11 +73,22 @@ function readJunit(report: Source, digest: Digest): string | undefined {
   try {
     const root = report.xml();
     if (!/^testsuites?$/.test(root.name)) return `The root element is <${root.name}>, so this is not JUnit XML.`;
-    addSuite(root, digest);
+    const listed = addSuite(root, digest);
+    const unlisted = Object.keys(root.attributes).length === 0 ? failedInComments(report) - listed : 0;
+    if (unlisted > 0) {
+      digest.failed += unlisted;
+      digest.problems.push(`The report counts ${unlisted} failed that it does not list.`);
+    }
   } catch (error) {
     if (error instanceof SyntaxError) return error.message;
     throw error;
   }
+}
+
+/** Node writes a test that has subtests as a suite, and the test's own failure only into its closing comments. */
+function failedInComments(report: Source): number {
+  const comments = report.match(/^(?:\t<!-- (?:fail|cancelled) (?<count>\d+) -->|)/);
+  return comments.group([], { failed: ["sum", "count"] })[0].failed;
 }
 
 /** Gives the number of faults that it found, to hold against what the suite declares. */
@@ -99,7 +111,8 @@ function addCase({ attributes, children }: XmlElement, digest: Digest): number {
     return 0;
   }
   const { classname, name = "(unnamed)", status = "" } = attributes;
-  const fault = children.find(isFault);
+  const isTodo = children.some((child) => child.name === "skipped" && child.attributes.type === "todo");
+  const fault = isTodo ? undefined : children.find(isFault);
   if (!fault && !/^(?:fail|error)/.test(status)) {
     const skipped = children.some((child) => child.name === "skipped") || /^(?:notrun|disabled|skip)/.test(status);
     digest[skipped ? "skipped" : "passed"] += 1;
@@ -171,7 +184,8 @@ function rustCause(program: string, name: string) {
   return panic ? { cause: brief(panic[2]), at: panic[1] } : { cause: brief(body), at: place(body) };
 }
 
-function pytest(text: string, digest: Digest): boolean {
+function pytest(whole: string, digest: Digest): boolean {
+  const text = withoutInnerRuns(whole);
   const summaries = all(text, PYTEST_SUMMARY).filter((line) =>
     /passed|failed|skipped|error|deselected|warning|no tests/.test(line),
   );
@@ -190,6 +204,24 @@ function pytest(text: string, digest: Digest): boolean {
   }
   if (failed > 0) pytestFailures(text, digest);
   return true;
+}
+
+/** A failed test's captured output can hold a run or a summary of its own, as in the tests of a pytest plugin. */
+function withoutInnerRuns(text: string): string {
+  if (!text.includes("- Captured ")) return text;
+  const marks = new RegExp(`^=+ (?:FAILURES|ERRORS|test session starts) =+$|${PYTEST_SUMMARY.source}.*`, "gm");
+  let [kept, from, depth, isFailing] = ["", 0, 0, false];
+  for (const { 0: mark, 1: counts, index } of text.matchAll(marks)) {
+    if (mark.includes("session starts")) {
+      if (isFailing && depth++ === 0) [kept, from] = [kept + text.slice(from, index), index];
+    } else if (!counts) isFailing = true;
+    else if (depth > 0) {
+      if (--depth === 0) from = index + mark.length;
+    } else if (/\d (?:failed|error)/.test(counts)) isFailing = false;
+    else if (isFailing) [kept, from] = [kept + text.slice(from, index), index + mark.length];
+  }
+  // Failures that no summary counts belong to a run that was cut, so what follows them is not inside it.
+  return isFailing ? `${text}\n!!! A pytest run lists failures and has no summary of them.` : kept + text.slice(from);
 }
 
 /** The short summary has each failure's full name, and the sections above it have the whole cause. */
@@ -261,6 +293,37 @@ function jestCause(body: string): string {
   return brief(message.replace(/^ {4}/gm, ""));
 }
 
+/** `node --test`, as TAP or from the spec reporter. */
+function node(text: string, digest: Digest): boolean {
+  if (!text.includes(" duration_ms") && !text.includes("TAP version ")) return false;
+  const summaries = all(text, /^[#ℹ] tests \d+\n(?:[#ℹ] [a-z]+ \d+\n){6}/gm);
+  if (all(text, /^TAP version \d+\n# /gm).length > summaries.filter((each) => each[0] === "#").length)
+    digest.problems.push("A Node run has no summary: it crashed, or the output is cut.");
+  if (summaries.length === 0) return false;
+
+  const before = digest.failures.length;
+  const add = (name: string, at: string | undefined, cause: () => string) => {
+    if (!/ # TODO\b/.test(name)) digest.failures.push({ name, explain: () => ({ cause: brief(cause()), at }) });
+  };
+  for (const [, indent, name, body] of text.matchAll(/^( *)not ok \d+ - (.*)\n +---((?:\n(?:\1 {2}(?!\.\.\.$).*)?$)*)/gm)) {
+    const fields = body.replaceAll(`\n${indent}  `, "\n");
+    const error = /^error: (?:\|-?\n((?:(?: .*)?\n)+)|'?(.*?)'?$)/m.exec(fields);
+    if (fields.includes("failureType: 'subtestsFailed'")) continue;
+    add(name, /^location: '(.*)'/m.exec(fields)?.[1], () => (error?.[1] ?? error?.[2] ?? "").replace(/^ {2}/gm, ""));
+  }
+  for (const [, at, title, body] of text.matchAll(/^test at (.*)\n✖ (.*)((?:\n(?: .*)?$)*)/gm)) {
+    if (/\) # /.test(title)) continue; // A to-do, with its reason.
+    add(title.replace(/ \([\d.]+ms\)$/, ""), at, () => body.split(/\n +at /)[0].replace(/^ {2}/gm, ""));
+  }
+  const counts = tally(summaries.join().replace(/([a-z]+) (\d+)/g, "$2 $1"));
+  digest.passed += counts("pass");
+  // Node leaves a suite whose hook failed out of its counts.
+  digest.failed += Math.max(counts("fail") + counts("cancelled"), digest.failures.length - before);
+  digest.skipped += counts("skipped") + counts("todo");
+  digest.problems.push(...all(text, /^[#ℹ] Error: .*does not meet threshold.*/gm).map((line) => line.slice(2)));
+  return true;
+}
+
 function all(text: string, pattern: RegExp): string[] {
   return text.match(pattern) ?? [];
 }
@@ -278,7 +341,7 @@ function tally(text: string): (word: string) => number {
 
 /** The first `file:line` that is not in a library. */
 function place(text: string): string | undefined {
-  const places = all(text, /[\w./\\@-]+\.[a-z]+:\d+/g);
+  const places = all(text.replaceAll("file://", ""), /[\w./\\@-]+\.[a-z]+:\d+/g);
   return places.find((each) => !/node_modules|site-packages|\/lib\/python|^\/rustc\//.test(each));
 }
 
