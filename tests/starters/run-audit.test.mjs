@@ -77,3 +77,10 @@ test("runs with opaque names are grouped by config, which shows drift and repeat
   ]);
   assert.match((await project.handoff()).reason, /`by`/);
 });
+
+test("a key of `by` that no config has, and a metric that sounds both ways, are handed off", async (t) => {
+  const project = starter(t, "run-audit", { ...run("a", { seed: 1, lr: 1 }, 0.9), ...run("b", { seed: 1, lr: 2 }, 0.3) });
+  assert.equal((await project.ok({ by: ["lr"] })).experiment_count, 2);
+  assert.match((await project.handoff({ by: ["learning_rate"] })).reason, /`learning_rate`/);
+  assert.match((await project.handoff({ by: ["lr"], metric: "terrain_reward" })).reason, /Give `goal`/);
+});

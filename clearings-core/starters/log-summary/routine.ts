@@ -71,7 +71,7 @@ function textLog(log: Source, head: string[]): Counts | undefined {
   const records = readRecords(log);
   const spellings = records
     .group(["level"], { count: "count" })
-    .map((row) => ({ ...row, level: withStatusClass(row.level) }));
+    .map(({ level, count }) => ({ count, level: level && withStatusClass(level) }));
   if (spellings.length === 0) return undefined;
   const fold = (rows: Rows) =>
     rows
@@ -87,7 +87,7 @@ function textLog(log: Source, head: string[]): Counts | undefined {
   const suspect = new RegExp(`^(?:${[...severe, ...UNMARKED].join("|")})`);
   for (const { level, text, count, line } of fold(records.where({ text: suspect }))) {
     const at = text.includes("\nNode.js ") ? text.search(/\n\w*Error\b|\nNode\.js /) : text.indexOf(`\n${TRACEBACK}`);
-    if (isSevere(withStatusClass(level))) errors.push({ count, message: text.replaceAll(`\n${TRACEBACK}`, ""), line });
+    if (level && isSevere(withStatusClass(level))) errors.push({ count, message: text.replaceAll(`\n${TRACEBACK}`, ""), line });
     else if (at >= 0) errors.push({ count, message: text.slice(at + 1), line });
   }
 
@@ -102,8 +102,8 @@ function textLog(log: Source, head: string[]): Counts | undefined {
 }
 
 /** A request among other records has the first digit of its status as its level. */
-function withStatusClass(level: string | null): string | null {
-  return level?.replace(/^\d$/, "$&XX") ?? null;
+function withStatusClass(level: string): string {
+  return level.replace(/^\d$/, "$&XX");
 }
 
 function readRecords(log: Source): Rows {
@@ -140,7 +140,9 @@ function has(record: any, field: string): boolean {
 /** A web server's log, where the class of the status stands for the level. */
 function accessLog(log: Source, head: string[], lines: number): Counts {
   const requests = log.match(ACCESS, { line: "line" });
-  const spellings = requests.group(["level"], { count: "count" }).map((row) => ({ ...row, level: `${row.level}XX` }));
+  const spellings = requests
+    .group(["level"], { count: "count" })
+    .map(({ level, count }) => ({ count, level: withStatusClass(level) }));
   // A container's log has the server's error log among the requests.
   const mixed = spellings.reduce((sum, { count }) => sum + count, 0) < lines ? textLog(log, head) : undefined;
   if (mixed && Object.keys(mixed.levels).some((level) => !level.endsWith("XX"))) return mixed;

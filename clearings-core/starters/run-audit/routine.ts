@@ -31,6 +31,9 @@ export default function ({ path, metric: givenMetric, goal: givenGoal, seeds, by
   const tables = runs.flatMap(({ metrics }) => metrics ?? []);
   if (tables.length === 0) return handoff("No run with metrics was found.", { path, looked_for: METRICS });
 
+  const unknown = by?.find((key) => runs.every(({ config }) => valueAt(config, key) === undefined));
+  if (unknown !== undefined) return handoff(`No run's config has the key \`${unknown}\`.`);
+
   const metric = givenMetric ?? defaultMetric(tables);
   if (!metric) return handoff("No metric is named like a loss: give `metric`.", { fields: fieldsOf(tables[0]) });
   const goal = givenGoal ?? goalOf(metric);
@@ -130,8 +133,9 @@ function defaultMetric(tables: string[]): string | undefined {
 }
 
 function goalOf(metric: string): Goal | undefined {
-  if (/loss|err|perplexity|ppl|mse|mae/i.test(metric)) return "min";
-  if (/acc|f1|auc|reward|bleu|precision|recall/i.test(metric)) return "max";
+  // A name can sound like both, as `terrain_reward` and `reward_loss` do.
+  const isLower = /loss|err|perplexity|ppl|mse|mae/i.test(metric);
+  if (isLower !== /acc|f1|auc|reward|bleu|precision|recall/i.test(metric)) return isLower ? "min" : "max";
 }
 
 /** Sets the run's best value, unless the run is faulty: then it gives the fault. */

@@ -9,6 +9,7 @@ type Digest = { passed: number; failed: number; skipped: number; failures: Failu
 // eslint-disable-next-line no-control-regex -- a colour code starts with one
 const COLOUR = /\x1b(?:\[[\d;]*[A-Za-z]|\(B)/g;
 const PYTEST_SUMMARY = /^(?:=+ )?((?:\d+ [a-z]+(?: [a-z]+)?, )*\d+ [a-z]+(?: [a-z]+)?|no tests ran) in \d+\.\d+s/gm;
+const TAP_FAILURE = /^( *)not ok \d+ - (.*)\n +---((?:\n(?:\1 {2}(?!\.\.\.$).*)?$)*)/gm;
 
 export default function ({ path, top }: Input) {
   const digest: Digest = { passed: 0, failed: 0, skipped: 0, failures: [], problems: [] };
@@ -305,7 +306,7 @@ function node(text: string, digest: Digest): boolean {
   const add = (name: string, at: string | undefined, cause: () => string) => {
     if (!/ # TODO\b/.test(name)) digest.failures.push({ name, explain: () => ({ cause: brief(cause()), at }) });
   };
-  for (const [, indent, name, body] of text.matchAll(/^( *)not ok \d+ - (.*)\n +---((?:\n(?:\1 {2}(?!\.\.\.$).*)?$)*)/gm)) {
+  for (const [, indent, name, body] of text.matchAll(TAP_FAILURE)) {
     const fields = body.replaceAll(`\n${indent}  `, "\n");
     const error = /^error: (?:\|-?\n((?:(?: .*)?\n)+)|'?(.*?)'?$)/m.exec(fields);
     if (fields.includes("failureType: 'subtestsFailed'")) continue;
