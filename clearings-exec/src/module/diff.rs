@@ -111,8 +111,10 @@ impl Walk {
             return Err(Error::usage(message));
         }
         let mut names = a.own_property_keys(context)?;
-        let only_in_b = |name: &PropertyKey| !a.borrow().properties().contains_key(name);
-        names.extend(b.own_property_keys(context)?.into_iter().filter(only_in_b));
+        if !have_same_names(a, b) {
+            let only_in_b = |name: &PropertyKey| !a.borrow().properties().contains_key(name);
+            names.extend(b.own_property_keys(context)?.into_iter().filter(only_in_b));
+        }
         for name in names {
             let (before, after) = (member(a, &name, context)?, member(b, &name, context)?);
             self.path.push(name);
@@ -130,6 +132,13 @@ impl Walk {
         }
         pointer
     }
+}
+
+/// Whether a glance shows that `b` has no name that `a` lacks.
+fn have_same_names(a: &JsObject, b: &JsObject) -> bool {
+    let (a, b) = (a.borrow(), b.borrow());
+    a.shape().to_addr_usize() == b.shape().to_addr_usize()
+        && b.properties().index_property_keys().len() == 0
 }
 
 /// The array or plain object that `value` is. Two maps or dates would otherwise seem equal.

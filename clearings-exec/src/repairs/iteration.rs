@@ -106,12 +106,17 @@ pub(crate) fn for_each_item(
     if let Some(array) = iterable.as_object().filter(JsObject::is_array)
         && untouched(context).array.is(&method)
     {
-        let mut index = 0;
-        while index < array::length(&array) {
-            visit(array.get(index, context)?, context)?;
+        let mut index = 0_usize;
+        // An element that is there lies within the length.
+        loop {
+            let item = match own_value(&array, &index.into()) {
+                Some(item) => item,
+                None if index < array::length(&array) => array.get(index, context)?,
+                None => return Ok(()),
+            };
+            visit(item, context)?;
             index += 1;
         }
-        return Ok(());
     }
     let iterator = callable(&method)?.call(iterable, &[], context)?;
     drive(&iterator, context, |item, context| visit(item, context).map(Continue)).map(drop)

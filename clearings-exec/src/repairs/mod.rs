@@ -15,6 +15,7 @@ mod locale;
 mod method;
 mod native;
 pub(crate) mod number;
+mod object;
 pub(crate) mod refusal;
 pub(crate) mod regexp;
 pub(crate) mod rewrites;
@@ -32,6 +33,7 @@ pub(crate) fn install(context: &mut Context) {
     string::install(context);
     regexp::install(context);
     json::install(context);
+    object::install(context);
     array::install(context);
     collections::install(context);
     iteration::install(context);

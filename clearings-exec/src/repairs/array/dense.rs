@@ -91,7 +91,7 @@ impl Dense {
         }
     }
 
-    pub(super) fn to_vec(&self) -> Vec<JsValue> {
+    pub(crate) fn to_vec(&self) -> Vec<JsValue> {
         let mut all = Vec::new();
         self.copy(0..self.len, &mut all);
         all

@@ -3,6 +3,7 @@
 //! The stock methods look up each element as a property, at some fifty times the cost. They remain
 //! for arrays with holes, getters or a subclass.
 
+mod callbacks;
 mod dense;
 mod sort;
 #[cfg(test)]
@@ -44,6 +45,11 @@ pub(super) fn install(context: &mut Context) {
         or_stock!("unshift", unshift),
         or_stock!("splice", splice),
         or_stock!("reverse", reverse),
+        or_stock!("forEach", callbacks::for_each),
+        or_stock!("some", callbacks::until::<true>),
+        or_stock!("every", callbacks::until::<false>),
+        or_stock!("filter", callbacks::filter),
+        or_stock!("map", callbacks::map),
     ];
     for (name, method) in methods {
         replace(&prototype, name, method, context);

@@ -64,3 +64,22 @@ fn methods_agree_with_node() {
         "#,
     );
 }
+
+#[test]
+fn callbacks_that_change_the_array_agree_with_node() {
+    assert_same_as_node(
+        r#"
+        const edits = [() => {}, () => {}, a => a.pop(), a => a.push(9), a => a.shift(), a => delete a[2], a => a[3] = 7,
+          a => Object.defineProperty(a, 4, { get: () => 8, set() {}, configurable: true, enumerable: true })];
+        for (let round = 0; round < 600; round++) {
+          const method = pick(["forEach", "some", "every", "filter", "map"]);
+          const array = many(6, () => pick([0, 1, 1.5, "a", undefined])), plan = array.map(() => pick(edits)), seen = [];
+          check(method, () => [seen, array[method](function (item, index, all) {
+            seen.push([item, index, all === array, this]);
+            plan[index](array);
+            return item;
+          }, round)]);
+        }
+        "#,
+    );
+}

@@ -101,7 +101,7 @@ impl Pair {
 
     fn copy(&self, context: &Context) -> Set {
         let copy = Set::new(context);
-        self.set.entries().into_iter().for_each(|(key, value)| copy.insert(&key, value));
+        copy.edit(|table| *table = self.set.read(Table::clone));
         copy
     }
 

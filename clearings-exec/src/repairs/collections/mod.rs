@@ -23,8 +23,8 @@ use self::table::{Cursor, Table};
 use super::iteration::for_each_item;
 use super::method::{Method, replace_body};
 use super::native::{callable, new_object, prototype_for};
-use super::replace;
 use super::string::given;
+use super::{own_value, replace};
 
 #[derive(Trace, Finalize, JsData)]
 struct Data<const IS_MAP: bool>(Table);
@@ -32,6 +32,9 @@ struct Data<const IS_MAP: bool>(Table);
 /// A `Map` or a `Set`. The values of a set's table are `undefined`.
 #[derive(Clone, Trace, Finalize)]
 pub(crate) struct Collection<const IS_MAP: bool>(JsObject<Data<IS_MAP>>);
+
+/// `Set.prototype.add` as it was installed, which the constructor need not call.
+struct StockAdd(JsValue);
 
 pub(crate) type Map = Collection<true>;
 pub(crate) type Set = Collection<false>;
@@ -43,6 +46,8 @@ pub(super) fn install(context: &mut Context) {
     let sets = Set::stock(context).prototype();
     replace(&sets, js_string!("add"), add, context);
     algebra::install(&sets, context);
+    let add = own_value(&sets, &js_string!("add").into()).expect("sets have the method");
+    context.insert_data(StockAdd(add));
 }
 
 fn add(this: &JsValue, args: &[JsValue], _: &JsObject, _: &mut Context) -> JsResult<JsValue> {
@@ -160,9 +165,14 @@ impl<const IS_MAP: bool> Collection<IS_MAP> {
         let this = JsValue::from(object.clone());
         let Some(items) = given(args, 0).filter(|items| !items.is_null()) else { return Ok(this) };
         let adder = if IS_MAP { js_string!("set") } else { js_string!("add") };
-        let adder = callable(&object.get(adder, context)?)?;
+        let adder = object.get(adder, context)?;
+        let is_stock = context.get_data::<StockAdd>().is_some_and(|stock| stock.0 == adder);
+        let (direct, adder) = (Set::of(&object).filter(|_| is_stock), callable(&adder)?);
         for_each_item(items, context, |item, context| {
-            if !IS_MAP {
+            if let Some(set) = &direct {
+                set.insert(&item, JsValue::undefined());
+                return Ok(());
+            } else if !IS_MAP {
                 return adder.call(&this, &[item], context).map(drop);
             }
             let entry = item.as_object().ok_or_else(

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use boa_engine::{Finalize, JsValue, Trace};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-#[derive(Trace, Finalize)]
+#[derive(Clone, Trace, Finalize)]
 struct Entry {
     key: JsValue,
     value: JsValue,
@@ -15,8 +15,14 @@ struct Entry {
     deleted: bool,
 }
 
+impl Entry {
+    fn has(&self, hash: u64, key: &JsValue) -> bool {
+        self.hash == hash && self.key == *key
+    }
+}
+
 /// Deleting leaves a gap. The gaps are closed once they outnumber the entries.
-#[derive(Default, Trace, Finalize)]
+#[derive(Clone, Default, Trace, Finalize)]
 pub(crate) struct Table {
     entries: Vec<Entry>,
     #[unsafe_ignore_trace]
@@ -51,14 +57,14 @@ impl Table {
 
     pub(super) fn get(&self, key: &JsValue) -> Option<&JsValue> {
         let hash = self.hasher.hash_one(canonical(key));
-        let at = self.positions.find(hash, |&at| self.entries[at].key == *key)?;
+        let at = self.positions.find(hash, |&at| self.entries[at].has(hash, key))?;
         Some(&self.entries[*at].value)
     }
 
     pub(crate) fn insert(&mut self, key: &JsValue, value: JsValue) {
         let key = canonical(key);
         let hash = self.hasher.hash_one(&key);
-        if let Some(&at) = self.positions.find(hash, |&at| self.entries[at].key == key) {
+        if let Some(&at) = self.positions.find(hash, |&at| self.entries[at].has(hash, &key)) {
             self.entries[at].value = value;
             return;
         }
@@ -69,7 +75,8 @@ impl Table {
 
     pub(super) fn remove(&mut self, key: &JsValue) -> bool {
         let hash = self.hasher.hash_one(canonical(key));
-        let Ok(slot) = self.positions.find_entry(hash, |&at| self.entries[at].key == *key) else {
+        let Ok(slot) = self.positions.find_entry(hash, |&at| self.entries[at].has(hash, key))
+        else {
             return false;
         };
         let entry = &mut self.entries[slot.remove().0];

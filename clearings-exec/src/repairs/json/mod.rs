@@ -1,4 +1,4 @@
-//! One JSON parser, for `JSON.parse` and for data.
+//! One JSON parser, for `JSON.parse` and for data, and a quick path for `JSON.stringify`.
 //!
 //! Stock `JSON.parse` compiles its text as a script. It is slow, and refuses lone surrogates and
 //! more than 128 levels.
@@ -8,6 +8,7 @@ mod parser;
 mod source;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use boa_engine::property::PropertyKey;
 use boa_engine::string::JsStrVariant::{Latin1, Utf16};
@@ -24,6 +25,25 @@ const REVIVER_DEPTH: usize = 3000;
 pub(super) fn install(context: &mut Context) {
     let json = context.intrinsics().objects().json();
     replace(&json, js_string!("parse"), parse, context);
+    replace(&json, js_string!("stringify"), stringify, context);
+}
+
+fn stringify(
+    this: &JsValue,
+    args: &[JsValue],
+    stock: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let [value, replacer, space] = [0, 1, 2].map(|at| args.get_or_undefined(at));
+    let spaces = if space.is_undefined() { Some(0) } else { space.as_i32() };
+    if let Some(indent @ ..=10) = spaces.and_then(|count| usize::try_from(count).ok())
+        && replacer.is_null_or_undefined()
+        && !value.is_undefined()
+        && let Some(text) = writer::write(value, indent, context)
+    {
+        return Ok(text.into());
+    }
+    stock.call(this, args, context)
 }
 
 /// Parses a file or an input. Integers that a number cannot hold exactly become `BigInt`, and

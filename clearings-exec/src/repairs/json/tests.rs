@@ -79,6 +79,39 @@ fn values_and_revivers_agree_with_node() {
 }
 
 #[test]
+fn written_text_agrees_with_node() {
+    assert_same_as_node(
+        r#"
+        const bits = ["a", "1", "é", "\u2713", "\ud83d", "\ude00", "\n", "\b", "\x1f", "\x7f", "\\", '"', "toJSON"];
+        const string = () => many(3, () => pick(bits)).join("");
+        const scalars = [0, -0, -7, 1.5, 1e21, 1e-7, NaN, -Infinity, true, false, null, undefined];
+        const odd = [() => 1, Symbol(), 1n, new Date(0), new String("a"), new Map(), [1, , 2], { get a() { return 1 } },
+          Object.create({ toJSON: key => key }), Object.assign([1], { toJSON: () => 2 }),
+          Object.defineProperty({}, "toJSON", { value: () => 3 }), new Proxy([1], {})];
+        const value = depth => [
+          () => pick(int(9) ? scalars : odd), string,
+          () => many(3, () => value(depth - 1)),
+          () => Object.fromEntries(many(3, () => [string(), value(depth - 1)])),
+        ][int(depth ? 4 : 2)]();
+        const units = text => text?.split("").map(unit => unit.charCodeAt(0)).join();
+        for (let round = 0; round < 1000; round++) {
+          const data = value(3), space = pick([undefined, undefined, 0, 2, 11, -1, "\t"]);
+          check(round, () => units(JSON.stringify(data, null, space)));
+        }
+        const cycle = [];
+        cycle.push(cycle, cycle);
+        check("cycle", () => JSON.stringify(cycle));
+        for (const { prototype } of [Object, Array]) {
+          prototype.toJSON = () => "inherited";
+          const text = JSON.stringify({ a: [] });
+          delete prototype.toJSON;
+          check("inherited", () => text);
+        }
+        "#,
+    );
+}
+
+#[test]
 fn errors_are_worded_as_in_node() {
     for (text, message) in [
         ("oops", r#"Unexpected token 'o', "oops" is not valid JSON"#),

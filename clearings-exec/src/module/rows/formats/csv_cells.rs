@@ -160,16 +160,26 @@ impl Cells {
     }
 }
 
-/// Takes the quotes off whole cells, and says whether `line` has no others.
-fn strip_quotes(line: &[u8], cells: &mut [Range<usize>]) -> bool {
-    let mut stripped = 0;
-    for cell in cells {
-        if let [b'"', .., b'"'] = line[cell.clone()] {
-            *cell = cell.start + 1..cell.end - 1;
-            stripped += 2;
+/// Takes the quotes off whole cells, joining the pieces of one that holds a delimiter, and says
+/// whether `line` has no other quotes.
+fn strip_quotes(line: &[u8], cells: &mut Vec<Range<usize>>) -> bool {
+    let (mut quotes, mut pieces, mut kept) = (memchr::memchr_iter(b'"', line), 0..cells.len(), 0);
+    let mut next_quote = quotes.next();
+    while let Some(piece) = pieces.next() {
+        let mut cell = cells[piece].clone();
+        if next_quote == Some(cell.start) {
+            let Some(close) = quotes.next() else { return false };
+            let mut ends = [cell.end].into_iter().chain(pieces.by_ref().map(|at| cells[at].end));
+            if ends.find(|&end| end > close) != Some(close + 1) {
+                return false;
+            }
+            (cell, next_quote) = (cell.start + 1..close, quotes.next());
         }
+        cells[kept] = cell;
+        kept += 1;
     }
-    stripped > 0 && stripped == memchr::memchr_iter(b'"', line).count()
+    cells.truncate(kept);
+    next_quote.is_none()
 }
 
 /// Calls `found` with each position of `byte` among the first `length` bytes of `text`.
