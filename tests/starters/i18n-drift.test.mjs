@@ -52,3 +52,18 @@ test("Rails files are read below their locale, and a damaged one is handed off",
   project.write("config/locales/fr.yml", "fr: [\n");
   assert.match((await project.handoff()).reason, /fr.yml/);
 });
+
+test("faults are found under any key, and beside a number too large for JSON text", async (t) => {
+  const en = { "a/b": { "c~1": "Hi {x}" }, "Hello.": "Hello", 'say":': "Say", list: ["One"], same: "Fine {x}" };
+  const de = { "a/b": { "c~1": "Hi {y}" }, "Hello.": "", 'say":': "Sag %s", list: { length: "L" }, same: "Gut {x}" };
+  const fr = `${JSON.stringify(en).slice(0, -1)}, "big": 12345678901234567890}`;
+  const files = { "locales/en.json": en, "locales/de.json": de, "locales/fr.json": fr };
+  assert.deepEqual(told(await starter(t, "i18n-drift", files).notOk()), [
+    "de placeholders a/b.c~1",
+    'de placeholders say":',
+    "de missing list.0",
+    "de empty Hello.",
+    "de extra list.length",
+    "fr extra big",
+  ]);
+});

@@ -7,6 +7,7 @@ type Estimate = { mean: number; low: number; high: number; failed?: boolean };
 /** Times are in nanoseconds. Criterion's own comparison gives only a ratio, which is `relative` to 1. */
 type Pair = { before?: Estimate; after?: Estimate; relative?: Estimate };
 type Verdict = "failed" | "missing" | "regressed" | "unclear" | "improved" | "added" | "unchanged";
+type Judgement = { verdict: Verdict; percent?: number; before?: string; after?: string };
 
 const ORDER: Verdict[] = ["failed", "missing", "regressed", "unclear", "improved", "added", "unchanged"];
 const FAULTS = ORDER.slice(0, 4);
@@ -21,7 +22,8 @@ export default function ({ path, baseline, saved, threshold, top }: Input) {
       return handoff("Give `baseline`: an earlier export of hyperfine.");
     if (format === "hyperfine") pairs = pairUp(hyperfine(baseline!), hyperfine(path));
     else if (baseline === undefined && saved === undefined) pairs = sinceLastRun(path);
-    else pairs = pairUp(criterion(baseline ?? path, saved ?? "new"), criterion(path, "new"));
+    else if (baseline === undefined) pairs = pairUp(...criterion(path, saved!, "new"));
+    else pairs = pairUp(...criterion(baseline, saved ?? "new"), ...criterion(path, "new"));
   } catch (error) {
     if (error instanceof SyntaxError) return handoff(error.message, { path });
     throw error;
@@ -34,19 +36,21 @@ export default function ({ path, baseline, saved, threshold, top }: Input) {
     return handoff("The baseline is a copy of the results, so nothing was compared.", { path });
   }
 
-  const results = [...pairs].map(([name, pair]) => ({ name, ...judge(pair, threshold / 100) }));
   const counts: Partial<Record<Verdict, number>> = {};
-  for (const { verdict } of results) counts[verdict] = (counts[verdict] ?? 0) + 1;
-  const changes = results
-    .filter(({ verdict }) => verdict !== "unchanged")
-    .sort(
-      (a, b) =>
-        ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) || Math.abs(b.percent ?? 0) - Math.abs(a.percent ?? 0),
-    );
+  const changes: (Judgement & { name: string })[] = [];
+  pairs.forEach((pair, name) => {
+    const result = judge(pair, threshold / 100);
+    counts[result.verdict] = (counts[result.verdict] ?? 0) + 1;
+    if (result.verdict !== "unchanged") changes.push({ name, ...result });
+  });
+  changes.sort(
+    (a, b) =>
+      ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) || Math.abs(b.percent ?? 0) - Math.abs(a.percent ?? 0),
+  );
   return {
     ok: !FAULTS.some((fault) => counts[fault]),
     format,
-    total: results.length,
+    total: pairs.size,
     counts,
     changes: changes.slice(0, top),
   };
@@ -55,7 +59,7 @@ export default function ({ path, baseline, saved, threshold, top }: Input) {
 function judge(
   { before, after, relative }: Pair,
   threshold: number,
-): { verdict: Verdict; percent?: number; before?: string; after?: string } {
+): Judgement {
   if (!after) return { verdict: "missing" };
   if (after.failed || before?.failed) return { verdict: "failed" };
   if (!before) return { verdict: "added", after: duration(after.mean) };
@@ -69,6 +73,7 @@ function judge(
       : change < -threshold && isClear
         ? "improved"
         : "unchanged";
+  if (verdict === "unchanged") return { verdict };
   return {
     verdict,
     percent: Math.round(change * 1000) / 10,
@@ -78,8 +83,11 @@ function judge(
 }
 
 function pairUp(before: Map<string, Estimate>, after: Map<string, Estimate>): Map<string, Pair> {
-  const names = new Set([...after.keys(), ...before.keys()]);
-  return new Map([...names].map((name) => [name, { before: before.get(name), after: after.get(name) }]));
+  const pairs = new Map<string, Pair>();
+  for (const side of [after, before]) {
+    side.forEach((_, name) => pairs.set(name, { before: before.get(name), after: after.get(name) }));
+  }
+  return pairs;
 }
 
 function hyperfine(path: string): Map<string, Estimate> {
@@ -99,29 +107,31 @@ function hyperfine(path: string): Map<string, Estimate> {
   return estimates;
 }
 
-/** The estimates that criterion keeps in the folder `set` of each benchmark. */
-function criterion(root: string, set: string): Map<string, Estimate> {
-  const ending = `/${set}/estimates.json`;
-  const estimates = new Map<string, Estimate>();
-  for (const path of glob(`${root}/**${ending}`)) {
-    const { point_estimate: mean, confidence_interval: interval } = file(path).json()?.mean ?? {};
-    if (!Number.isFinite(mean) || !interval || (set !== "change" && mean <= 0))
-      throw new SyntaxError(`${path} has no mean.`);
-    estimates.set(below(root, path).slice(0, -ending.length), {
-      mean,
-      low: interval.lower_bound,
-      high: interval.upper_bound,
+/** The estimates that criterion keeps in each benchmark's folders of these names, found in one search. */
+function criterion<Sets extends string[]>(root: string, ...sets: Sets) {
+  const paths = glob(sets.map((set) => `${root}/**/${set}/estimates.json`));
+  // The paths are sorted, so what the first and the last share, all do.
+  const start = Math.min(rootLength(root, paths[0] ?? ""), rootLength(root, paths.at(-1) ?? ""));
+  return sets.map((set) => {
+    const ending = `/${set}/estimates.json`;
+    const estimates = new Map<string, Estimate>();
+    paths.forEach((path) => {
+      if (!`/${path}`.endsWith(ending)) return;
+      const { point_estimate: mean, confidence_interval: interval } = file(path).json()?.mean ?? {};
+      if (!Number.isFinite(mean) || !interval || (set !== "change" && mean <= 0))
+        throw new SyntaxError(`${path} has no mean.`);
+      estimates.set(path.slice(start, -ending.length), { mean, low: interval.lower_bound, high: interval.upper_bound });
     });
-  }
-  return estimates;
+    return estimates;
+  }) as { [Index in keyof Sets]: Map<string, Estimate> };
 }
 
 /** Criterion ends a run by copying `new` over `base`, so only `change` remembers the run before. */
 function sinceLastRun(root: string): Map<string, Pair> {
-  const changes = criterion(root, "change");
+  const [changes, latest] = criterion(root, "change", "new");
   const writtenMs = (name: string, set: string) => file(`${root}/${name}/${set}/estimates.json`).stat().modifiedMs;
   const pairs = new Map<string, Pair>();
-  for (const [name, after] of criterion(root, "new")) {
+  for (const [name, after] of latest) {
     const change = changes.get(name);
     // A run that had no baseline leaves an older comparison in place.
     if (!change || writtenMs(name, "change") < writtenMs(name, "new") - 2000) pairs.set(name, { after });
@@ -138,10 +148,10 @@ function duration(nanoseconds: number): string {
   return `${(nanoseconds / 1000 ** scale).toFixed(2)} ${["ns", "µs", "ms", "s"][scale]}`;
 }
 
-/** The part of a path from `glob` that lies below `root`, however `root` is spelt. */
-function below(root: string, path: string): string {
+/** How much of a path from `glob` is `root`, however `root` is spelt. */
+function rootLength(root: string, path: string): number {
   const folder = `${root}/`.replace(/\/(?:\.?\/)+/g, "/");
   let end = path.lastIndexOf("/");
   while (end > 0 && !folder.endsWith(path.slice(0, end + 1))) end = path.lastIndexOf("/", end - 1);
-  return path.slice(end + 1);
+  return end + 1;
 }

@@ -51,8 +51,10 @@ function reconcile({ left, right, key, amount, ignore, top, ...options }: Input)
   const note = (kind: Kind, id: string, detail?: string) => void findings[kind].push({ kind, key: id, detail });
   let unmatchedRows = 0;
   for (const id of new Set([...lefts.keys(), ...rights.keys()])) {
-    const [a, b] = [lefts.get(id), rights.get(id)];
-    const [m, n] = [a?.["#"] ?? 0, b?.["#"] ?? 0];
+    const a = lefts.get(id);
+    const b = rights.get(id);
+    const m = a?.["#"] ?? 0;
+    const n = b?.["#"] ?? 0;
     if (m > 1 || n > 1) note("duplicate", id, `${m} left, ${n} right`);
     else if (!a || !b) note(a ? "only_left" : "only_right", id);
     else {
@@ -108,8 +110,9 @@ function suspectKeys(files: Source[], tables: Rows[], counts: number[], key: str
 }
 
 function isSame(a: Row, b: Row, name: string): boolean {
-  const [x, y] = [a[`:${name}`], b[`:${name}`]];
-  if (x === null || y === null || !(`=${name}` in a)) return x === y;
+  const x = a[`:${name}`];
+  const y = b[`:${name}`];
+  if (x === y || x === null || y === null || !(`=${name}` in a)) return x === y;
   return !/[1-9]/.test(subtract(a[`=${name}`], b[`=${name}`]));
 }
 

@@ -1,10 +1,12 @@
 // Holds each translation against the base language: its keys, and the placeholders of each message.
-import { file, glob, handoff } from "clearings";
+import { diff, file, glob, handoff } from "clearings";
 
 type Input = { path?: string; base: string; top: number };
 type Kind = "placeholders" | "missing" | "empty" | "extra";
 type Finding = { locale: string; kind: Kind; key: string; expected?: string; found?: string };
 type Messages = Record<string, any>;
+/** The names in a table that need a closer look, with those below each. If there are none, all do. */
+type Suspects = Map<string, Suspects>;
 
 const USUAL_PLACES = [
   "locales",
@@ -22,6 +24,8 @@ const NO_SINGULAR = /^(?:ja|zh|ko|vi|th|id|ms|lo|my|km)(?:[-_]|$)/;
 /** `{{name}}`, `{name}` and `%{name}`, then printf's `%s`, `%1$s` and `%(name)s`. */
 const PLACEHOLDER = /\{\{[^{}]+\}\}|\{[^{}]+\}|%%|%(?:\d+\$|\(\w+\))?[\d.]*l{0,2}[sdif@]/g;
 const ICU = /,\s*(?:plural|select|selectordinal)\s*,/;
+/** In JSON text, the end of a key and the words with which its message opens. */
+const OPENING_WORDS = /\b":"[^"\\{}%]+/g;
 
 export default function ({ path = USUAL_PLACES.find((each) => file(each).exists()), base, top }: Input) {
   if (path === undefined) return handoff("No folder of translations was found: give `path`.", { tried: USUAL_PLACES });
@@ -33,7 +37,7 @@ export default function ({ path = USUAL_PLACES.find((each) => file(each).exists(
     throw error;
   }
   const original = catalogues.get(base);
-  const keys = original ? leaves(original, "").length : 0;
+  const keys = original ? countLeaves(original) : 0;
   if (!original || keys === 0 || catalogues.size < 2) {
     return handoff(`There must be messages in \`${base}\`, and another locale.`, {
       path,
@@ -43,10 +47,13 @@ export default function ({ path = USUAL_PLACES.find((each) => file(each).exists(
 
   const findings: Record<Kind, Finding[]> = { placeholders: [], missing: [], empty: [], extra: [] };
   const locales: Record<string, Partial<Record<Kind, number>>> = {};
+  const model = outline(original);
   for (const [locale, messages] of catalogues) {
     if (locale === base) continue;
     const counts: Partial<Record<Kind, number>> = (locales[locale] = {});
-    compare(original, messages, "", locale, (finding) => {
+    const suspects = suspectsAmong(model, outline(messages));
+    if (suspects.size === 0) continue;
+    compare(original, messages, suspects, "", locale, (finding) => {
       findings[finding.kind].push(finding);
       counts[finding.kind] = (counts[finding.kind] ?? 0) + 1;
     });
@@ -67,46 +74,77 @@ function read(folder: string): Map<string, Messages> {
 
     let messages = (path.endsWith(".json") ? file(path).json() : file(path).yaml()) ?? {};
     if (!isTable(messages)) throw new SyntaxError(`${path} is not a table of messages.`);
-    if (Object.keys(messages).length === 1 && isTable(messages[locale])) messages = messages[locale]; // As Rails has it.
-    catalogues.set(locale, {
-      ...catalogues.get(locale),
-      ...(parts.length > 0 ? { [parts.join("/")]: messages } : messages),
-    });
+    // Rails puts the locale at the top.
+    if (isTable(messages[locale]) && Object.keys(messages).length === 1) messages = messages[locale];
+    if (parts.length > 0) messages = { [parts.join("/")]: messages };
+    const isWhole = !catalogues.has(locale) && !Array.isArray(messages);
+    catalogues.set(locale, isWhole ? messages : { ...catalogues.get(locale), ...messages });
   }
   return catalogues;
+}
+
+/** A catalogue without the words that open its messages. Most sound translations then equal their originals. */
+function outline(messages: Messages): Messages {
+  try {
+    return JSON.parse(JSON.stringify(messages).replace(OPENING_WORDS, '":"-'));
+  } catch {
+    return messages; // It holds a number so large that it was read as a `bigint`.
+  }
+}
+
+function suspectsAmong(original: Messages, translated: Messages): Suspects {
+  const suspects: Suspects = new Map();
+  for (const { path } of diff(original, translated)) {
+    let level = suspects;
+    for (const step of path.split("/").slice(1)) {
+      const name = step.includes("~") ? step.replaceAll("~1", "/").replaceAll("~0", "~") : step;
+      if (!level.has(name)) level.set(name, new Map());
+      level = level.get(name)!;
+    }
+  }
+  return suspects;
 }
 
 function compare(
   original: Messages,
   translated: Messages,
+  suspects: Suspects | undefined,
   prefix: string,
   locale: string,
   report: (finding: Finding) => void,
 ) {
   const reportAll = (kind: Kind, table: Messages, name: string) => {
-    for (const key of leaves({ [name]: table[name] }, prefix)) report({ locale, kind, key });
+    for (const key of leaves(table[name], prefix + name)) report({ locale, kind, key });
   };
   // Languages differ in their plural forms, but all have `other`, and most have `one`.
   const isPlural = (name: string) => PLURAL_FORM.test(name) && name.replace(/[a-z]+$/, "other") in original;
   const isOptional = (name: string) => isPlural(name) && (!name.endsWith("one") || NO_SINGULAR.test(locale));
 
-  const [ours, theirs] = [new Set(Object.keys(original)), new Set(Object.keys(translated))];
-  for (const name of ours.difference(theirs)) if (!isOptional(name)) reportAll("missing", original, name);
-  for (const name of ours.intersection(theirs)) {
+  const names = suspects?.size ? [...suspects.keys()] : [...new Set([original, translated].flatMap(Object.keys))];
+  const shared: string[] = [];
+  const extra: string[] = [];
+  names.forEach((name) => {
+    if (!has(original, name)) extra.push(name);
+    else if (has(translated, name)) shared.push(name);
+    else if (!isOptional(name)) reportAll("missing", original, name);
+  });
+  for (const name of shared) {
     const source = original[name];
     const message = translated[name];
-    if (isTable(source) && isTable(message)) compare(source, message, `${prefix}${name}.`, locale, report);
+    if (isTable(source) && isTable(message))
+      compare(source, message, suspects?.get(name), `${prefix}${name}.`, locale, report);
     else if (isTable(source) || isTable(message)) reportAll("missing", original, name);
     else if (source && !message) report({ locale, kind: "empty", key: prefix + name });
     else check(name, source, message);
   }
-  for (const name of theirs.difference(ours)) {
+  for (const name of extra) {
     if (isPlural(name)) check(name, original[name.replace(/[a-z]+$/, "other")], translated[name]);
     else reportAll("extra", translated, name);
   }
 
   function check(name: string, source: unknown, message: unknown) {
-    const [expected, found] = [placeholders(String(source)), placeholders(String(message))];
+    const expected = placeholders(String(source));
+    const found = placeholders(String(message));
     if (expected === found) return;
     // "One file" needs no number.
     const uncounted = (names: string) => names.replace(/\{+count\}+/, "").replaceAll(" ", "");
@@ -139,10 +177,18 @@ function icuArguments(message: string): string[] {
   );
 }
 
-function leaves(table: Messages, prefix: string): string[] {
-  return Object.keys(table).flatMap((name) =>
-    isTable(table[name]) ? leaves(table[name], `${prefix}${name}.`) : prefix + name,
-  );
+/** The keys of the messages at and below `key`. */
+function leaves(value: unknown, key: string): string[] {
+  return isTable(value) ? Object.keys(value).flatMap((name) => leaves(value[name], `${key}.${name}`)) : [key];
+}
+
+function countLeaves(table: Messages): number {
+  return Object.values(table).reduce((sum, value) => sum + (isTable(value) ? countLeaves(value) : 1), 0);
+}
+
+/** Unlike `Object.hasOwn`, this does not count the `length` of a list. */
+function has(table: Messages, name: string): boolean {
+  return Object.prototype.propertyIsEnumerable.call(table, name);
 }
 
 function isTable(value: unknown): value is Messages {

@@ -67,7 +67,7 @@ class Comparison {
       const target = lookUp(after, ref);
       if (target === undefined) throw new SyntaxError(`${ref} leads nowhere.`);
       if (differs(lookUp(before, ref), target)) this.changed.add(ref);
-      for (const used of references(target)) users.set(used, (users.get(used) ?? new Set<string>()).add(ref));
+      references(target).forEach((used) => users.set(used, (users.get(used) ?? new Set<string>()).add(ref)));
     }
     for (const ref of this.changed) users.get(ref)?.forEach((user) => this.changed.add(user));
   }
@@ -80,12 +80,12 @@ class Comparison {
     for (const [name, scheme] of Object.entries<Node>(before.components?.securitySchemes ?? {})) {
       this.others(scheme, after.components?.securitySchemes?.[name] ?? {}, `security scheme ${name}`, []);
     }
-    for (const [id, was] of old) {
+    old.forEach((was, id) => {
       const is = current.get(id);
       this.operation = was.name;
       if (!is) this.breaks("", "the operation was removed");
       else if (!this.isSame(was, is)) this.compareOperation(was, is);
-    }
+    });
     const added = [...current.keys()].filter((id) => !old.has(id)).length;
     return { breaking: this.breaking, doubtful: this.doubtful, operations: current.size, added };
   }
@@ -209,7 +209,8 @@ class Comparison {
       const versions = [resolve(this.before, old[name]), resolve(this.after, current[name])].filter(Boolean);
       if (versions.length > 0 && versions.every((version) => version[hidden])) continue;
       const where = `${at}.${name}`;
-      const [wasRequired, isRequired] = [was.required?.includes(name), is.required?.includes(name)];
+      const wasRequired = was.required?.includes(name);
+      const isRequired = is.required?.includes(name);
       if (name in old && !(name in current)) {
         this.note(direction === "response" || is.additionalProperties === false, where, "removed");
         continue;
@@ -234,7 +235,8 @@ class Comparison {
   }
 
   isSame(was: unknown, is: unknown): boolean {
-    return !differs(was, is) && (typeof is !== "object" || !references(is).some((ref) => this.changed.has(ref)));
+    if (differs(was, is)) return false;
+    return typeof is !== "object" || this.changed.size === 0 || !references(is).some((ref) => this.changed.has(ref));
   }
 
   breaks(at: string, change: string) {
@@ -253,18 +255,18 @@ class Comparison {
 /** By method and route. The name of a path parameter never reaches the server, so it is no part of the route. */
 function operationsOf(api: Node): Map<string, Node> {
   const operations = new Map<string, Node>();
-  for (const path of Object.keys(api.paths)) {
+  Object.keys(api.paths).forEach((path) => {
     const item = resolve(api, api.paths[path]) ?? {};
     const route = path.replace(/\{[^}]*\}/g, "{}");
-    for (const method of Object.keys(item)) {
-      if (!METHODS.includes(method)) continue;
+    Object.keys(item).forEach((method) => {
+      if (!METHODS.includes(method)) return;
       const definition = item[method];
       const { security = api.security, servers = item.servers } = definition;
       const name = `${method.toUpperCase()} ${path}`;
       const id = `${method} ${route}`;
       operations.set(operations.has(id) ? name : id, { name, definition, shared: item.parameters, security, servers });
-    }
-  }
+    });
+  });
   return operations;
 }
 
@@ -290,8 +292,10 @@ function toText(value: unknown): string {
 }
 
 function lookUp(api: Node, ref: string): any {
-  const steps = decodeURIComponent(ref).split("/").slice(1);
-  return steps.reduce((node, step) => node?.[step.replaceAll("~1", "/").replaceAll("~0", "~")], api);
+  const pointer = ref.includes("%") ? decodeURIComponent(ref) : ref;
+  let steps = pointer.split("/").slice(1);
+  if (pointer.includes("~")) steps = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return steps.reduce((node, step) => node?.[step], api);
 }
 
 /** Follows references, keeping the keys that stand beside them. */

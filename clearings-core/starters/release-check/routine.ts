@@ -18,6 +18,8 @@ const CHANGELOGS = ["CHANGELOG.md", "CHANGES.md", "HISTORY.md", "NEWS.md", "chan
 /** Code and comments are matched so as to be passed over. The groups are a link, a definition and an HTML attribute. */
 const LINK =
   /^[ \t>]*```[^]*?^[ \t>]*```|^ *~~~[^]*?^ *~~~|<!--[^]*?-->|``.*?``|`[^`\n]*`|\]\( *(<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)|^ {0,3}\[[^^\]\n][^\]\n]*\]: +(\S+)|<(?:a|img|source) [^>]*?(?:href|src|srcset)="([^"]*)/gm;
+/** A path with an empty part, `.`, `..` or an escape. */
+const UNTIDY = /(?:^|\/)\.{0,2}(?:\/|$)|%/;
 
 export default function (input: Input) {
   try {
@@ -148,26 +150,26 @@ function checkLinks(pages: string[]): { count: number; broken: Finding[] } {
   for (const page of pages) {
     const text = file(page).text();
     const folder = page.slice(0, page.lastIndexOf("/") + 1);
-    for (const found of text.matchAll(LINK)) {
-      const link = found[1] ?? found[2] ?? found[3];
-      if (!link || /^<?(?:[a-z][a-z\d+.-]*:|\/\/|#)/i.test(link)) continue;
+    // `replace` visits the matches without making an array of each.
+    text.replace(LINK, (_, inline, defined, attribute, index) => {
+      const link: string | undefined = inline ?? defined ?? attribute;
+      if (!link || /^<?(?:[a-z][a-z\d+.-]*:|\/\/|#)/i.test(link)) return "";
       const target = resolve(folder, link.replace(/^<|>$|[#?].*/g, ""));
-      if (target === undefined) continue;
+      if (target === undefined) return "";
       count += 1;
       if (!present.has(target)) present.set(target, file(target).exists());
-      if (present.get(target)) continue;
-      broken.push({
-        kind: "link",
-        where: `${page}:${text.slice(0, found.index).split("\n").length}`,
-        detail: `${link} leads nowhere`,
-      });
-    }
+      if (present.get(target)) return "";
+      const line = text.slice(0, index).split("\n").length;
+      broken.push({ kind: "link", where: `${page}:${line}`, detail: `${link} leads nowhere` });
+      return "";
+    });
   }
   return { count, broken };
 }
 
 /** The path that a link names. One that climbs out of the project, as `../../issues` does, is the forge's own. */
 function resolve(folder: string, link: string): string | undefined {
+  if (!UNTIDY.test(folder + link)) return folder + link;
   const decoded = link.includes("%") ? link.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent) : link;
   const parts: string[] = [];
   for (const part of (link.startsWith("/") ? decoded : folder + decoded).split("/")) {

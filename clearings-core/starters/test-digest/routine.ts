@@ -95,7 +95,12 @@ function failedInComments(report: Source): number {
 /** Gives the number of faults that it found, to hold against what the suite declares. */
 function addSuite(suite: XmlElement, digest: Digest): number {
   let found = 0;
-  for (const child of suite.children) {
+  // Most are bare cases, which passed.
+  const others = suite.children.filter(
+    (child) => child.name !== "testcase" || child.children.length > 0 || child.attributes.status !== undefined,
+  );
+  digest.passed += suite.children.length - others.length;
+  for (const child of others) {
     if (child.name === "testcase") found += addCase(child, digest);
     else if (child.name === "testsuite" || child.name === "testsuites") found += addSuite(child, digest);
     else if (isFault(child)) found += addCase({ ...suite, children: [child] }, digest);
@@ -107,10 +112,6 @@ function addSuite(suite: XmlElement, digest: Digest): number {
 }
 
 function addCase({ attributes, children }: XmlElement, digest: Digest): number {
-  if (children.length === 0 && attributes.status === undefined) {
-    digest.passed += 1;
-    return 0;
-  }
   const { classname, name = "(unnamed)", status = "" } = attributes;
   const isTodo = children.some((child) => child.name === "skipped" && child.attributes.type === "todo");
   const fault = isTodo ? undefined : children.find(isFault);
