@@ -147,3 +147,10 @@ test("levels on an unknown scale are handed off", async (t) => {
   const project = starter(t, "log-summary", { "a.log": lines('{"level":6,"msg":"up"}', '{"level":3,"msg":"disk"}') });
   assert.deepEqual((await project.handoff({ path: "a.log" })).context.levels, { 3: 1, 6: 1 });
 });
+
+test("JSON records whose keys have different names all count", async (t) => {
+  const records = [{ level: "error", msg: "disk" }, { note: "none" }, { severity: "ERROR", message: "net" }, { lvl: "crit" }];
+  const summary = await summarise(t, lines(...records.map((record) => JSON.stringify(record))));
+  assert.deepEqual([summary.levels, summary.error_count], [{ ERROR: 2, CRIT: 1 }, 3]);
+  assert.deepEqual(summary.errors.slice(0, 2).map((error) => error.message), ["ERROR disk", "ERROR net"]);
+});

@@ -113,19 +113,25 @@ function readRecords(log: Source): Rows {
 function jsonLog(log: Source, start: string): Counts | undefined {
   if (!start.startsWith("{")) return undefined;
   try {
-    const first = JSON.parse(start);
-    const level = ["level_name", "level", "severity", "levelname", "log.level", "lvl"].find((name) => has(first, name));
-    const text = ["msg", "message", "event", "fields.message"].find((name) => has(first, name));
-    if (!level || !text) return undefined;
-    const records = log.jsonl({ partialTail: true });
-    const spellings = records
-      .group([level], { count: "count" })
-      .map((row) => ({ level: row[level], count: row.count }));
-    const severe = spellings.map((row) => row.level).filter(isSevere);
-    const groups = records.where({ [level]: severe }).replace(text, VARIABLE, "<*>");
-    const errors = groups
-      .group([level, text], { count: "count" })
-      .map((row) => ({ count: row.count, message: `${levelName(row[level])} ${row[text] ?? ""}` }));
+    let keys = keysOf(JSON.parse(start));
+    if (!keys?.text) return undefined;
+    let records: Rows = log.jsonl({ partialTail: true });
+    const spellings: Record<string, any>[] = [];
+    const errors: Pattern[] = [];
+    // Programs that share a log may name their keys differently. Each pass takes what the last one left.
+    while (keys) {
+      const { level, text = level } = keys;
+      const found = records.group([level], { count: "count" }).map((row) => ({ level: row[level], count: row.count }));
+      const severe = records.where({ [level]: found.map((row) => row.level).filter(isSevere) });
+      const groups = text === level ? severe : severe.replace(text, VARIABLE, "<*>");
+      for (const row of groups.group([...new Set([level, text])], { count: "count" })) {
+        errors.push({ count: row.count, message: `${levelName(row[level])} ${row[text] ?? ""}` });
+      }
+      spellings.push(...found);
+      records = records.where({ [level]: null });
+      keys = undefined;
+      if (found.some((row) => row.level === null)) for (const record of records) if ((keys = keysOf(record))) break;
+    }
     return { format: "json", levels: countLevels(spellings), errors: merge(errors) };
   } catch (error) {
     if (error instanceof SyntaxError) return undefined; // JSON mixed with plain lines is read as text.
@@ -133,8 +139,11 @@ function jsonLog(log: Source, start: string): Counts | undefined {
   }
 }
 
-function has(record: any, field: string): boolean {
-  return field in record || field.split(".").reduce((value, key) => value?.[key], record) !== undefined;
+/** Where a JSON record has its level and its message. */
+function keysOf(record: any): { level: string; text?: string } | undefined {
+  const has = (field: string) => (record?.[field] ?? field.split(".").reduce((value, key) => value?.[key], record)) != null;
+  const level = ["level_name", "level", "severity", "levelname", "log.level", "lvl"].find(has);
+  return level ? { level, text: ["msg", "message", "event", "fields.message"].find(has) } : undefined;
 }
 
 /** A web server's log, where the class of the status stands for the level. */
