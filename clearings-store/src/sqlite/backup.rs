@@ -137,6 +137,17 @@ fn load(db: &mut Db, format: usize, from: &mut dyn BufRead) -> Result<(), StoreE
     super::discovery::index_all(db)
 }
 
+/// A row can be very long, so this gives up early on the zeros that an interrupted copy leaves.
+fn read_row(from: &mut dyn BufRead) -> std::io::Result<String> {
+    let (mut from, mut row) = (from.take(MAX_LINE_BYTES), Vec::new());
+    while from.by_ref().take(1 << 20).read_until(b'\n', &mut row)? > 0 {
+        if matches!(row.last(), Some(b'\n' | 0)) {
+            break;
+        }
+    }
+    String::from_utf8(row).map_err(std::io::Error::other)
+}
+
 fn load_rows(db: &mut Db, from: &mut dyn BufRead) -> Result<(), StoreError> {
     /// Rows go in many to a statement, because each statement crosses threads.
     const BATCH_BYTES: usize = 1 << 20;
@@ -148,13 +159,13 @@ fn load_rows(db: &mut Db, from: &mut dyn BufRead) -> Result<(), StoreError> {
             (table, insert)
         })
         .collect();
-    let (mut batch, mut batch_table, mut text) = (String::new(), None::<String>, String::new());
+    let (mut batch, mut batch_table) = (String::new(), None::<String>);
     for rows in 0.. {
         let bad = |cause: &dyn std::fmt::Display| {
             StoreError::BadBackup(format!("by line {}, {cause}.", rows + 2))
         };
-        text.clear();
-        if from.take(MAX_LINE_BYTES).read_line(&mut text).map_err(|error| bad(&error))? == 0 {
+        let text = read_row(from).map_err(|error| bad(&error))?;
+        if text.is_empty() {
             return Err(bad(&"it is cut short"));
         }
         let line: Line = serde_json::from_str(&text).map_err(|error| bad(&error))?;

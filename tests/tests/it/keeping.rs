@@ -67,6 +67,11 @@ fn a_cut_backup_changes_nothing() {
         sandbox.write("cut.jsonl", &text[..cut]);
         assert_mentions(&sandbox.json(2, &["restore", "cut.jsonl"]), "not a whole backup");
     }
+    let padded = fs::File::options().write(true).open(sandbox.project.join("cut.jsonl")).unwrap();
+    padded.set_len(3 << 30).unwrap();
+    let capped = r#"ulimit -v 1000000; exec "$0" restore cut.jsonl --json"#;
+    let refusal = Ran::of(&mut sandbox.program("sh", &["-c", capped, binary().to_str().unwrap()]));
+    assert_mentions(&refusal.json(2), "not a whole backup");
     assert_eq!(everything(&sandbox), before);
 }
 
