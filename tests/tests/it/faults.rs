@@ -44,6 +44,11 @@ fn deep_recursion() {
 }
 
 #[test]
+fn a_replacer_that_never_bottoms_out() {
+    fails("export default () => JSON.stringify(1, Array);", &[], "exception", "RangeError");
+}
+
+#[test]
 fn source_nested_too_deeply() {
     let source = format!("export default () => {}1{};", "[".repeat(400_000), "]".repeat(400_000));
     let result = Sandbox::default().try_source(1, &source, &["--wall-ms", "100000"]);

@@ -12,7 +12,9 @@ mod writer;
 
 use boa_engine::property::PropertyKey;
 use boa_engine::string::JsStrVariant::{Latin1, Utf16};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error, js_string};
+use boa_engine::{
+    Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error, js_string,
+};
 
 pub(crate) use self::error::DataError;
 use self::source::Script;
@@ -21,6 +23,9 @@ use super::{own_value, replace};
 
 /// How deep a reviver is taken. Node's stack ends at about this depth.
 const REVIVER_DEPTH: usize = 3000;
+
+/// How much stack a replacer is followed for: several times the depth that Node reaches.
+const REPLACER_STACK_BYTES: usize = 16 << 20;
 
 pub(super) fn install(context: &mut Context) {
     let json = context.intrinsics().objects().json();
@@ -43,7 +48,27 @@ fn stringify(
     {
         return Ok(text.into());
     }
-    stock.call(this, args, context)
+    match replacer.as_callable() {
+        Some(replacer) => {
+            stock.call(this, &[value.clone(), bounded(replacer, context), space.clone()], context)
+        }
+        None => stock.call(this, args, context),
+    }
+}
+
+/// A replacer can make new levels for ever, and the stock writer would follow it off the stack.
+fn bounded(replacer: JsObject, context: &Context) -> JsValue {
+    let floor = stacker::remaining_stack().map(|bytes| bytes.saturating_sub(REPLACER_STACK_BYTES));
+    let guard = NativeFunction::from_copy_closure_with_captures(
+        move |this, args, replacer: &JsObject, context| {
+            if stacker::remaining_stack() < floor {
+                return Err(js_error!(RangeError: "Maximum call stack size exceeded"));
+            }
+            replacer.call(this, args, context)
+        },
+        replacer,
+    );
+    guard.to_js_function(context.realm()).into()
 }
 
 /// Parses a file or an input. Integers that a number cannot hold exactly become `BigInt`, and
