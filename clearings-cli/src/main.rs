@@ -6,6 +6,7 @@ mod args;
 mod commands;
 mod consent;
 mod context;
+mod files;
 mod report;
 mod terminal;
 mod wiring;

@@ -22,6 +22,11 @@ pub(crate) fn serve_if_worker() {
     clearings_exec::worker_main();
 }
 
+/// A program on the PATH, as the adapters would find it.
+pub(crate) fn locate(program: &str) -> Option<PathBuf> {
+    clearings_exec::locate(program)
+}
+
 /// The folder that holds the state.
 pub(crate) fn home() -> Result<PathBuf, Error> {
     clearings_store::default_home()

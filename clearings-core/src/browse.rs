@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use crate::library::Found;
+use crate::timestamp::DAY_MS;
 use crate::{
     Counts, Digest, Error, Library, Listing, Origin, Project, Purpose, RoutineId, StoreError,
     Timestamp, builtin,
 };
 
-const DAY_MS: i64 = 86_400_000;
 /// How many days an [`Activity`] covers.
 const DAYS: i64 = 30;
 /// How many calls an [`Activity`] lists.

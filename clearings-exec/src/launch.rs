@@ -31,7 +31,7 @@ impl Finished {
 }
 
 /// The program on the PATH. A relative entry would find a project's own file, so none counts.
-pub(crate) fn locate(program: &str) -> Option<PathBuf> {
+pub fn locate(program: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     let mut paths = std::env::split_paths(&folders).map(|folder| folder.join(program));
     paths.find(|path| path.is_absolute() && path.is_file() && access(path, Access::EXEC_OK).is_ok())

@@ -26,5 +26,6 @@ pub use browser::Chromium;
 pub use clock::SystemClock;
 pub use connections::Connections;
 pub use host::Workers;
+pub use launch::locate;
 pub use trials::ClientLab;
 pub use worker::start::worker_main;

@@ -1,13 +1,13 @@
 //! `demo`: the whole loop, as real commands in a project and a library of their own.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use crate::context::Context;
+use crate::files;
 use crate::report::Status;
 use crate::terminal::{Screen, Tone};
 
@@ -93,9 +93,7 @@ pub(crate) fn perform(context: &Context) -> Result<Status> {
 
 impl Demo<'_> {
     fn write(&self, path: &str, text: &str) -> Result<()> {
-        let path = self.project.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
-        Ok(fs::write(path, text)?)
+        files::write(&self.project.join(path), text.as_bytes())
     }
 
     fn step(&mut self, point: &str, line: &str, expected: Status) -> Result<()> {

@@ -1,7 +1,7 @@
 //! `setup`, and what `doctor` says of each client.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Context as _, Result};
@@ -25,16 +25,26 @@ const PLACE_VARIABLES: [&str; 4] =
 #[derive(Debug, Args)]
 pub(crate) struct Setup {
     /// The client [default: each one that is found]
-    client: Option<Named>,
+    client: Option<NamedClient>,
     /// Take out Clearings' own entries, and nothing else
     #[arg(long)]
     remove: bool,
 }
 
+/// A coding client, as an argument.
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Named {
+pub(super) enum NamedClient {
     Claude,
     Codex,
+}
+
+impl From<NamedClient> for Client {
+    fn from(named: NamedClient) -> Self {
+        match named {
+            NamedClient::Claude => Self::Claude,
+            NamedClient::Codex => Self::Codex,
+        }
+    }
 }
 
 /// What set-up did for one client.
@@ -78,8 +88,7 @@ impl Setup {
 
     fn clients(&self) -> Result<Vec<Client>, Error> {
         let found: Vec<_> = match self.client {
-            Some(Named::Claude) => vec![Client::Claude],
-            Some(Named::Codex) => vec![Client::Codex],
+            Some(named) => vec![named.into()],
             None => Client::ALL.into_iter().filter(|it| self.remove || is_found(*it)).collect(),
         };
         if found.is_empty() {
@@ -132,28 +141,15 @@ fn ignored_file(client: Client, file: &Path) -> String {
     format!("{client} ignores all of {} while it has comments or trailing commas.", file.display())
 }
 
-fn command_of(client: Client) -> &'static str {
-    match client {
-        Client::Claude => "claude",
-        Client::Codex => "codex",
-    }
-}
-
 fn is_found(client: Client) -> bool {
-    setup::has_files(client) || on_path(command_of(client)).is_some()
-}
-
-fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH")?;
-    let folders = env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(|program| program.is_file())
+    setup::has_files(client) || wiring::locate(client.command()).is_some()
 }
 
 /// This program, by its place on the PATH if it has one: a link there outlasts an upgrade.
 fn program() -> Result<String> {
     let real = env::current_exe().context("Cannot find this program's own path")?;
-    let linked =
-        on_path("clearings").filter(|link| fs::canonicalize(link).is_ok_and(|it| it == real));
+    let linked = wiring::locate("clearings")
+        .filter(|link| fs::canonicalize(link).is_ok_and(|it| it == real));
     let program = linked.unwrap_or(real).into_os_string().into_string();
     program.ok().context("This program's path is not UTF-8")
 }
@@ -195,10 +191,11 @@ pub(crate) fn keep_codex_current(library: &Library) {
 
 /// A client that was never set up is no fault. One that is half set up is.
 pub(crate) fn diagnose(client: Client) -> Diagnosis {
-    let name = command_of(client);
+    let name = client.command();
     let mend = format!("Run `clearings setup {name}`.");
     let broken = |message: String| Err(Error::with_hint(message, &mend).into());
-    let is_missing = |program: &str| !Path::new(program).is_file() && on_path(program).is_none();
+    let is_missing =
+        |program: &str| !Path::new(program).is_file() && wiring::locate(program).is_none();
     let trust =
         if client == Client::Codex { "; its hooks run once you trust them in /hooks" } else { "" };
     let found = setup::standing(client).map_err(Into::into).and_then(|standing| match standing {

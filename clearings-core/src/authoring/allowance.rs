@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Connection, ModelRequest, Price, Settings, TokenUsage, refuse};
+use crate::timestamp::DAY_MS;
 use crate::{Error, Library, Project, RoutineId, RoutineName, StoreError, Timestamp};
 
-const DAY_MS: i64 = 86_400_000;
 /// What a coding client adds to a prompt, and what an endpoint does, at most.
 const CLIENT_OVERHEAD_TOKENS: u64 = 20_000;
 const ENDPOINT_OVERHEAD_TOKENS: u64 = 500;

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::authoring::{Share, Watch};
+use crate::timestamp::DAY_MS;
 use crate::{Digest, Error, Library, Project, RoutineId, StoreError, Timestamp};
-
-const DAY_MS: i64 = 86_400_000;
 
 /// Keeps what learning needs.
 pub trait LearnStore {

@@ -18,6 +18,14 @@ pub enum Client {
 impl Client {
     /// Every client.
     pub const ALL: [Self; 2] = [Self::Claude, Self::Codex];
+
+    /// The name of its program.
+    pub fn command(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+        }
+    }
 }
 
 impl fmt::Display for Client {

@@ -4,7 +4,7 @@ mod accessibility;
 mod page;
 mod pipe;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clearings_core::check::{Browser, Page, PageFault, Viewport};
@@ -12,6 +12,7 @@ use url::Url;
 
 use self::page::Tab;
 use self::pipe::Pipe;
+use crate::launch::locate;
 
 const PROGRAMS: [&str; 4] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -53,7 +54,7 @@ impl Browser for Chromium {
         let program = self
             .program
             .clone()
-            .or_else(find)
+            .or_else(|| PROGRAMS.into_iter().find_map(locate))
             .ok_or("No Chromium was found. Install one, or name it with `--browser`.")?;
         let (host, port) =
             (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or(80));
@@ -75,11 +76,4 @@ impl Browser for Chromium {
             }
         }
     }
-}
-
-fn find() -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let folders: Vec<_> = std::env::split_paths(&path).filter(|it| it.is_absolute()).collect();
-    let candidates = PROGRAMS.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
-    candidates.into_iter().find(|path| Path::is_file(path))
 }

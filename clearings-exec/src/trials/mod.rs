@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, fs, io, thread};
 
-use clearings_core::compare::{Arm, Assignment, Attempt, Conditions, Ending, Lab, Setup};
+use clearings_core::compare::{Assignment, Attempt, Conditions, Ending, Lab, Setup};
 use clearings_core::usage::{Client, Ledger};
 use clearings_core::{Cancel, Error, Project};
 
@@ -52,7 +52,7 @@ impl ClientLab {
     fn run(&self, setup: &Setup, trial: &Assignment<'_>, cancel: &Cancel) -> io::Result<Attempt> {
         let site = Site::new(trial, &self.clearings, cancel)?;
         let install =
-            || if trial.arm == Arm::Clearings { site.install(name(setup.client)) } else { Ok(()) };
+            || if site.has_clearings() { site.install(setup.client.command()) } else { Ok(()) };
         let driver: Box<dyn Driver> = match setup.client {
             Client::Claude => {
                 install()?;
@@ -85,7 +85,7 @@ impl ClientLab {
         let project =
             Project { id: site.project.display().to_string(), root: site.project.clone() };
         let ledgers = (self.read)(setup.client, driver.transcripts(), &project);
-        let ran_routine = trial.arm == Arm::Clearings && site.ran_routine()?;
+        let ran_routine = site.has_clearings() && site.ran_routine()?;
         Ok(Attempt { answers, ending, wall_ms, load, ledgers, ran_routine })
     }
 }
@@ -129,15 +129,8 @@ impl Lab for ClientLab {
     }
 }
 
-fn name(client: Client) -> &'static str {
-    match client {
-        Client::Claude => "claude",
-        Client::Codex => "codex",
-    }
-}
-
 fn program(client: Client) -> io::Result<PathBuf> {
-    let name = name(client);
+    let name = client.command();
     launch::locate(name).ok_or_else(|| io::Error::other(format!("`{name}` is not on the PATH.")))
 }
 

@@ -9,8 +9,8 @@ use clearings_core::json::to_file_text;
 use clearings_core::{Digest, RoutineName};
 use clearings_store::folder;
 
-use super::files;
 use crate::context::Context;
+use crate::files;
 
 #[derive(Debug, Args)]
 pub(super) struct Contract {

@@ -1,15 +1,14 @@
 //! `check journey`.
 
-use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{Args, value_parser};
 use clearings_core::check::{self, JourneyOptions, Report, run_journeys};
 use clearings_store::read_text;
 
-use crate::wiring;
+use crate::{files, wiring};
 
 #[derive(Debug, Args)]
 pub(super) struct Journey {
@@ -48,8 +47,7 @@ impl Journey {
         let mut written = Vec::new();
         for (name, png) in screenshots {
             let path = folder.join(format!("{name}.png"));
-            let wrote = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, png));
-            wrote.with_context(|| format!("Cannot write {}", path.display()))?;
+            files::write(&path, &png)?;
             written.push(path.display().to_string());
         }
         Ok(report.with("written", written))

@@ -1,7 +1,6 @@
 //! `check`: each kind gives a report, and all share one view and one exit status.
 
 mod contract;
-mod files;
 mod journey;
 mod parity;
 mod provider;

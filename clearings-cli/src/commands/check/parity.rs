@@ -8,8 +8,8 @@ use clearings_core::check::{Machine, Report, compare_machines};
 use clearings_core::json::to_file_text;
 use clearings_store::read_text;
 
-use super::files;
 use crate::context::Context;
+use crate::files;
 use crate::wiring;
 
 #[derive(Debug, Args)]

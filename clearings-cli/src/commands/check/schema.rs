@@ -11,8 +11,8 @@ use clearings_core::{Draft, RoutineName, Terms};
 use clearings_store::{folder, read_text};
 use serde_json::Value;
 
-use super::files;
 use crate::context::Context;
+use crate::files;
 use crate::wiring;
 
 #[derive(Debug, Args)]

@@ -7,7 +7,7 @@ use clap::Args;
 use clearings_core::check::{Area, Picture, Report, VisualOptions, compare_pictures};
 use clearings_store::read_text_from;
 
-use super::files;
+use crate::files;
 
 #[derive(Debug, Args)]
 pub(super) struct Visual {

@@ -16,9 +16,11 @@ use clearings_core::usage::Client;
 use serde_json::json;
 
 use super::authoring::watched;
+use super::setup::NamedClient;
 use super::usage::PriceFile;
 use crate::consent::confirm;
 use crate::context::Context;
+use crate::files::write;
 use crate::report::Status;
 use crate::terminal::{Screen, Tone, counted};
 use crate::wiring;
@@ -30,7 +32,7 @@ pub(crate) struct Compare {
     workloads: Vec<PathBuf>,
     /// The coding client to measure
     #[arg(long, required_unless_present = "export")]
-    client: Option<Which>,
+    client: Option<NamedClient>,
     /// Its model, for every trial
     #[arg(long, required_unless_present = "export")]
     model: Option<String>,
@@ -56,20 +58,13 @@ pub(crate) struct Compare {
     export: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Which {
-    Claude,
-    Codex,
-}
-
 impl Compare {
     pub(crate) fn perform(self, context: &Context) -> Result<Status> {
         let workloads = workloads(&self.workloads)?;
         if let Some(folder) = &self.export {
             return export(context, &workloads, folder);
         }
-        let client =
-            if matches!(self.client, Some(Which::Codex)) { Client::Codex } else { Client::Claude };
+        let client = self.client.map_or(Client::Claude, Client::from);
         let setup = Setup {
             client,
             model: self.model.unwrap_or_default(),
@@ -132,12 +127,6 @@ fn export(context: &Context, workloads: &[Workload], folder: &Path) -> Result<St
         folders.iter().for_each(|it| screen.line(it))
     });
     Ok(Status::Passed)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written =
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
-    written.with_context(|| format!("Cannot write {}", path.display()))
 }
 
 /// Says what is about to be spent, and whether that is anything.

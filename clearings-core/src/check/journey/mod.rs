@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde_json::json;
-use url::{Host, Url};
+use url::Url;
 
 pub use self::browser::{Browser, Incident, Page, PageFault, View};
 pub use self::steps::{Control, Journey, Target, Viewport};
@@ -16,6 +16,7 @@ use self::steps::{Entry, Step};
 use self::walk::Walk;
 use super::Report;
 use super::report::counted;
+use crate::endpoint::is_loopback;
 use crate::{Clock, Error};
 
 /// What journeys run with.
@@ -77,12 +78,7 @@ fn start_of(journey: &Journey, base: Option<&str>) -> Result<Url, Error> {
         let message = format!("Journey `{}` has no page to start from.", journey.name);
         return Err(Error::with_hint(message, "Give one, such as `--url http://127.0.0.1:3000`."));
     };
-    let is_loopback = match base.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    };
-    if !is_loopback || !matches!(base.scheme(), "http" | "https") {
+    if !is_loopback(&base) || !matches!(base.scheme(), "http" | "https") {
         return Err(refuse("must start from an http or https page on a loopback address"));
     }
     let within = |path: &str| {

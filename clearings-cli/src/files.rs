@@ -1,4 +1,4 @@
-//! The files that checks read and write.
+//! The files that commands read and write.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 /// The first `limit` bytes of a file.
-pub(super) fn head(path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub(crate) fn head(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let read = || -> std::io::Result<_> {
         let file = File::open(path)?;
         let mut bytes =
@@ -18,8 +18,15 @@ pub(super) fn head(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("Cannot read {}", path.display()))
 }
 
+/// Writes or replaces a file, and makes the folders above it.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
+    written.with_context(|| format!("Cannot write {}", path.display()))
+}
+
 /// Writes a file that only its owner can read. One that exists is never replaced.
-pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     let file = File::options().write(true).create_new(true).mode(0o600).open(path);
     let written = file.and_then(|mut file| {
         // Half a migration must not be left to be taken for a whole one.
@@ -29,7 +36,7 @@ pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Whether two paths lead to one file.
-pub(super) fn are_same(a: &Path, b: &Path) -> bool {
+pub(crate) fn are_same(a: &Path, b: &Path) -> bool {
     let identity = |path| fs::metadata(path).ok().map(|it| (it.dev(), it.ino()));
     identity(a).is_some_and(|a| Some(a) == identity(b))
 }
