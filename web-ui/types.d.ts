@@ -175,14 +175,35 @@ interface Run extends Outcome {
 
 interface Finding extends Problem {
   severity: "error" | "warning" | "info";
+  kind: string;
   safety?: string;
   example?: Example;
+  /** Of the proposal that it is about. */
+  id?: string;
 }
 
 interface CheckReport {
   ok: boolean;
   summary: string;
   findings: Finding[];
+}
+
+interface CheckField {
+  element: HTMLElement;
+  /** Its part of the request. */
+  read(): object | Promise<object>;
+}
+
+interface Check<Details = object> {
+  title: string;
+  about: string;
+  fields: CheckField[];
+  /** Whether it tells of its progress, and can be cancelled. */
+  long?: boolean;
+  /** What can be done about a finding. */
+  offer?(finding: Finding): Child;
+  /** The fields that only this check's report has. */
+  view?(report: Details): Child | Promise<Child>;
 }
 
 interface Spent {

@@ -97,4 +97,9 @@ impl clearings_web::Surroundings for ThisMachine {
     fn scratches(&self) -> Box<dyn check::Scratches> {
         Box::new(scratches())
     }
+
+    fn browser(&self) -> (Box<dyn check::Browser>, Box<dyn Clock>) {
+        let (browser, clock) = browser(None, false);
+        (Box::new(browser), Box::new(clock))
+    }
 }

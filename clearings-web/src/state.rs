@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
 
-use clearings_core::check::{Installation, Scratches};
-use clearings_core::{Cancel, DenyList, Digest, Error, Library, Project};
+use clearings_core::check::{Browser, Installation, Scratches};
+use clearings_core::{Cancel, Clock, DenyList, Digest, Error, Library, Project};
 
 use crate::lifetime::Lifetime;
 use crate::theme::ThemeFile;
@@ -36,6 +36,9 @@ pub trait Surroundings: Debug + Send + Sync {
 
     /// Where a migration is rehearsed.
     fn scratches(&self) -> Box<dyn Scratches>;
+
+    /// What a journey runs in, and is timed by.
+    fn browser(&self) -> (Box<dyn Browser>, Box<dyn Clock>);
 }
 
 impl Workbench {

@@ -1,34 +1,15 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { sandbox } from "../support/sandbox.mjs";
+import { FORM, serve } from "../support/site.mjs";
 
 const BROWSER = ["--no-sandbox", ...(process.env.CLEARINGS_TEST_BROWSER ? ["--browser", process.env.CLEARINGS_TEST_BROWSER] : [])];
 const SECRET = "dummy pass/word";
-const FORM = `<style>a { color: blue }</style><h1>Greeter</h1>
-<label>Name <input id="name"></label> <label><input id="loud" type="checkbox"> Loud</label>
-<button id="off" disabled>Off</button> <a id="next" href="/next">Next</a>
-<button onclick="setTimeout(() => (out.textContent = 'Hello, ' + document.getElementById('name').value), 200)">Greet</button>
-<button id="throw" onclick="throw new Error('bad ' + encodeURIComponent(document.getElementById('name').value))">Throw</button>
-<p id="out" role="status"></p>`;
 const greet = { activate: { role: "button", label: "Greet" } };
-
-/** Serves `pages` on loopback, and notes what is asked for. */
-async function serve(t, pages) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    requests.push(request.url);
-    response.writeHead(200, { "content-type": "text/html" }).end(`<!doctype html>${pages[request.url] ?? ""}`);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
-}
 
 async function site(t, pages = { "/": FORM, "/next": "The end" }) {
   const [box, { url }] = [sandbox(t), await serve(t, pages)];
@@ -98,7 +79,17 @@ test("a faulty journey is refused before a browser starts", async (t) => {
     [[{ screenshot: "../up" }], /\.\.\/up/],
     [[{ input: { target: "name", value: { env: "UNSET" } } }], /UNSET/],
     [[greet], /loopback/, "--url", pathToFileURL(box.write("page.html", FORM)).href],
+    [[greet], /1 to 600/, "--timeout", "601"],
   ]) {
     assert.match((await walk(2, steps, ...options)).error.message, cause);
   }
+});
+
+test("a page that is not on loopback is refused", async (t) => {
+  const box = sandbox(t);
+  const journey = box.write("j.json", { name: "tour", steps: [greet] });
+  // No browser exists, so that nothing could be reached if the refusal were missing.
+  const walk = async (url) => (await box.json(2, ["check", "journey", journey, "--url", url, "--browser", "./none"])).error.message;
+  for (const url of ["http://site.invalid", "http://127.0.0.1.invalid", "http://localhost@site.invalid"]) assert.match(await walk(url), /loopback/);
+  assert.match(await walk("http://localhost"), /Cannot start/);
 });

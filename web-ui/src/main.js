@@ -22,7 +22,7 @@ async function open([section, name, tab]) {
   if (section === "routines" && name) return routinePage(name, tab);
   if (section === "proposals" && name) return (await import("./pages/review.js")).reviewPage(name);
   if (section === "new") return (await import("./pages/studio.js")).studioPage();
-  if (section === "checks") return (await import("./pages/comparisons.js")).comparisonsPage();
+  if (section === "checks") return (await import("./checks/page.js")).checksPage(name);
   if (section === "usage") return (await import("./pages/usage.js")).usagePage();
   return (await import("./pages/welcome.js")).welcomePage();
 }

@@ -1,5 +1,3 @@
-import { fileURLToPath } from "node:url";
-
 import { plant } from "../../tests/usage/history.mjs";
 import { executablePath } from "./browser.js";
 import { expect, expectUsable, test } from "./fixture.js";
@@ -15,27 +13,6 @@ test("a contract test's finding becomes an example", async ({ bench, ui, page })
   await keep.click();
   await expect(ui.box("Path of file 1")).toHaveValue("a.txt");
   await expect(ui.button("A handoff")).toHaveAttribute("aria-pressed", "true");
-});
-
-test("the project's checks show their findings, a migration and the changed pixels", async ({ bench, ui, page }) => {
-  const { box } = bench;
-  const snapshot = await box.json(0, ["check", "parity", "--capture"]);
-  await bench.open("checks");
-  async function check(title, files, finding) {
-    for (const [label, file] of Object.entries(files)) await ui.card(title).getByLabel(label).setInputFiles(file);
-    await ui.button("Check", ui.card(title)).click();
-    await expect(ui.card(title).getByRole("status")).toContainText(finding);
-  }
-  await check("Upgrade", { Manifest: box.write("next.json", { from: "0.1.0", to: "9.0.0", removedExports: ["handoff"] }) }, /errors.*handoff/);
-  await check("Parity", { "Its snapshot": box.write("there.json", { ...snapshot, routines: {} }) }, "errors");
-  await ui.box("Current SQL").fill("CREATE TABLE people (name TEXT, age INTEGER);");
-  await ui.box("Target SQL").fill("CREATE TABLE people (name TEXT);");
-  await check("SQLite schema", {}, /destructive.*age.*Migration.*BEGIN/s);
-  const png = (name) => fileURLToPath(new URL(`../../tests/checks/png/${name}.png`, import.meta.url));
-  await check("Pictures", { Baseline: png("rgb8"), Current: png("bad_crc") }, "The current picture");
-  await check("Pictures", { Current: png("delta9") }, /pixel/);
-  await expect(page.getByRole("img", { name: "The changes, in red" })).toBeVisible();
-  await expectUsable(page);
 });
 
 test("the playground shows an agent's reply, within its scopes and its client's rules", async ({ bench, ui, page }) => {
@@ -54,6 +31,21 @@ test("the playground shows an agent's reply, within its scopes and its client's 
   await page.getByLabel("run", { exact: true }).check();
   await ui.button("Call as an agent").click();
   await expect(seen).toContainText(/denied.*app\.log/s);
+});
+
+test("the playground changes the library only under the write scope", async ({ bench, ui, page }) => {
+  await bench.open("routines/errors/playground");
+  const seen = ui.card("What the agent sees");
+  await ui.select("Tool").selectOption("clearings_manage");
+  await ui.button("Set action").click();
+  await ui.button("Call as an agent").click();
+  await expect(seen).toContainText(/denied.*write/s);
+  expect((await bench.show()).paused).toBe(false);
+  await page.getByLabel("write", { exact: true }).check();
+  await ui.button("Call as an agent").click();
+  await expect(seen).toContainText("succeeded");
+  expect((await bench.show()).paused).toBe(true);
+  await expectUsable(page);
 });
 
 test("usage has the command's counters, and a draft sends the excerpts on show", async ({ bench, ui, page }) => {

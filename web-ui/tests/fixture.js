@@ -11,7 +11,8 @@ export { expect };
 export const test = base.extend({
   async bench({ page }, use) {
     const [cleanups, script, faults] = [[], [], []];
-    const { box, ...rest } = await project({ after: (cleanup) => cleanups.push(cleanup) }, script);
+    const after = (cleanup) => cleanups.push(cleanup);
+    const { box, ...rest } = await project({ after }, script);
     box.write("app.log", "ERROR a\nFATAL b\nERROR c\n");
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
@@ -29,7 +30,7 @@ export const test = base.extend({
     const save = (name, source, [input, output], terms) =>
       box.json(0, ["save", box.routine(name, { source, examples: { usual: { input, expected: { status: "completed", output } } }, ...terms })]);
 
-    await use({ box, script, open, save, show: (name = "errors") => box.json(0, ["show", name]), ...rest });
+    await use({ box, script, after, open, save, show: (name = "errors") => box.json(0, ["show", name]), ...rest });
     await Promise.all(cleanups.map((cleanup) => cleanup()));
     expect(faults).toEqual([]);
   },

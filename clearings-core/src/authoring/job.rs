@@ -46,9 +46,9 @@ impl Default for Watch<'_> {
 }
 
 impl Watch<'_> {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         match self.cancel.is_cancelled() {
-            true => Err(refuse("cancelled", "The work was cancelled, and nothing was staged.", "")),
+            true => Err(refuse("cancelled", "The work was cancelled, and nothing was kept.", "")),
             false => Ok(()),
         }
     }

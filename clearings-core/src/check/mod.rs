@@ -5,6 +5,7 @@ mod journey;
 mod parity;
 mod report;
 mod samples;
+mod schema;
 mod sqlite;
 mod terms;
 mod upgrade;
@@ -16,6 +17,7 @@ pub use self::journey::{
 };
 pub use self::parity::{Installation, Machine, compare_machines};
 pub use self::report::{Finding, Report, Safety, Severity};
+pub use self::schema::{Side, compare_schemas};
 pub use self::sqlite::{
     MigrationOptions, Rename, SchemaFile, SchemaForm, Scratch, Scratches, compare_databases,
 };

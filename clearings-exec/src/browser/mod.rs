@@ -51,11 +51,10 @@ pub struct Chromium {
 
 impl Browser for Chromium {
     fn open(&self, url: &Url, viewport: Viewport, time: Duration) -> Result<Box<dyn Page>, String> {
-        let program = self
-            .program
-            .clone()
-            .or_else(|| PROGRAMS.into_iter().find_map(locate))
-            .ok_or("No Chromium was found. Install one, or name it with `--browser`.")?;
+        let program =
+            self.program.clone().or_else(|| PROGRAMS.into_iter().find_map(locate)).ok_or(
+                "The PATH has no Chromium. Install one, or use `check journey --browser`.",
+            )?;
         let (host, port) =
             (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or(80));
         let mut flags: Vec<_> = FLAGS.iter().map(|flag| (*flag).to_owned()).collect();

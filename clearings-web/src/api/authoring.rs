@@ -1,7 +1,7 @@
 //! Proposing, composing, reviewing and approving.
 
 use actix_web::web::{Data, Json, Path};
-use clearings_core::authoring::{Compose, Propose};
+use clearings_core::authoring::{Compose, Propose, ProviderCheck};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -29,6 +29,21 @@ pub(super) async fn propose(state: Data<State>, Json(request): Json<Propose>) ->
 pub(super) async fn compose(state: Data<State>, Json(request): Json<Compose>) -> Answer {
     let operation = request.operation.clone();
     stream(state, operation, move |it, watch| it.library.compose(&it.project, &request, watch))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Provider {
+    spend: bool,
+    operation: Option<String>,
+}
+
+/// The checks that change a project need a folder, which only the command line can name.
+pub(super) async fn check_provider(state: Data<State>, Json(asked): Json<Provider>) -> Answer {
+    let options = ProviderCheck { spend: asked.spend, disposable: None };
+    stream(state, asked.operation, move |it, watch| {
+        it.library.check_provider(&it.project, &options, watch)
+    })
 }
 
 #[derive(Deserialize)]

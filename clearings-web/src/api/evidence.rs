@@ -1,7 +1,7 @@
 //! Evidence about a routine: its contract test, and a call as an agent would make it.
 
 use actix_web::web::{Data, Json};
-use clearings_core::agent::{Play, Playground, Scope};
+use clearings_core::agent::{Play, Playground, Tool};
 use serde::Deserialize;
 
 use super::{Answer, answer};
@@ -22,16 +22,17 @@ pub(super) async fn check(state: Data<State>, Json(check): Json<Check>) -> Answe
     .await
 }
 
-/// It never has the scope `write`, so a played call cannot change the library.
+pub(super) async fn tools(state: Data<State>) -> Answer {
+    answer(state, |_| Ok(Tool::definitions())).await
+}
+
 pub(super) async fn play(state: Data<State>, Json(play): Json<Play>) -> Answer {
+    let url = state.link.url();
     answer(state, move |it| {
-        let (scopes, denied) =
-            ([Scope::Read, Scope::Run].into(), it.surroundings.denied_to_agents(&it.project)?);
-        Ok(it.library.play(
-            &it.project,
-            &Playground { scopes, denied, ..Playground::default() },
-            play,
-        ))
+        let denied = it.surroundings.denied_to_agents(&it.project)?;
+        let workbench = |_: &_| Ok(url.clone());
+        let playground = Playground { denied, workbench: Some(&workbench), ..Default::default() };
+        Ok(it.library.play(&it.project, &playground, play))
     })
     .await
 }

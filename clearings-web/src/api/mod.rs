@@ -4,10 +4,13 @@ mod authoring;
 mod books;
 mod comparisons;
 mod evidence;
+mod pictures;
 mod refused;
 mod routines;
 mod session;
 mod stream;
+
+use std::str::FromStr;
 
 use actix_web::web::{self, Data, JsonConfig, QueryConfig, get, post};
 use actix_web::{HttpResponse, Scope};
@@ -24,9 +27,9 @@ const MAX_BODY_BYTES: usize = 4 << 20;
 type Answer = Result<HttpResponse, Refused>;
 
 pub(crate) fn routes() -> Scope {
-    let bodies = JsonConfig::default().limit(MAX_BODY_BYTES).content_type_required(false);
+    let visual = web::resource("/check/visual").app_data(bodies(pictures::MAX_BODY_BYTES));
     web::scope("/api")
-        .app_data(bodies.error_handler(|error, _| Refused::unreadable(&error).into()))
+        .app_data(bodies(MAX_BODY_BYTES))
         .app_data(
             QueryConfig::default().error_handler(|error, _| Refused::unreadable(&error).into()),
         )
@@ -44,7 +47,11 @@ pub(crate) fn routes() -> Scope {
         .route("/check/upgrade", post().to(comparisons::upgrade))
         .route("/check/parity", post().to(comparisons::parity))
         .route("/check/schema", post().to(comparisons::schema))
-        .route("/check/visual", post().to(comparisons::visual))
+        .route("/check/provider", post().to(authoring::check_provider))
+        .route("/check/journey", post().to(pictures::journey))
+        .service(visual.post(pictures::visual))
+        .route("/snapshot", post().to(comparisons::snapshot))
+        .route("/tools", get().to(evidence::tools))
         .route("/play", post().to(evidence::play))
         .route("/usage", get().to(books::usage))
         .route("/learn", get().to(books::learn))
@@ -58,6 +65,17 @@ pub(crate) fn routes() -> Scope {
         .route("/approve", post().to(authoring::approve))
         .route("/discard", post().to(authoring::discard))
         .default_service(web::to(|| async { Answer::Err(Refused::no_route()) }))
+}
+
+fn bodies(max_bytes: usize) -> JsonConfig {
+    let config = JsonConfig::default().limit(max_bytes).content_type_required(false);
+    config.error_handler(|error, _| Refused::unreadable(&error).into())
+}
+
+/// Reads each of a list of options, as the command line spells them.
+fn parsed<T: FromStr<Err = &'static str>>(texts: &[String]) -> Result<Vec<T>, Error> {
+    let refuse = |text, fault| Error::bad_request(format!("`{text}` cannot be read: {fault}."));
+    texts.iter().map(|text| text.parse().map_err(|fault| refuse(text, fault))).collect()
 }
 
 /// Calls core off the server's thread, and keeps the server alive until it has answered.

@@ -2,7 +2,7 @@
 
 import { checkbox, form, labelled, lineBox, select } from "../edit/controls.js";
 import { valueEditor } from "../edit/value.js";
-import { changed, post } from "../lib/api.js";
+import { changed, get, post } from "../lib/api.js";
 import { draft } from "../lib/drafts.js";
 import { fill, h, icon } from "../lib/dom.js";
 import { copy } from "../lib/json.js";
@@ -11,8 +11,10 @@ import { badge, card, note, problem } from "../parts/basics.js";
 import { block, jsonBlock } from "../parts/code.js";
 import { receiptView } from "../parts/outcome.js";
 
-const TOOLS = ["clearings_run", "clearings_library"];
-const SCOPES = ["read", "run"];
+/** @typedef {{ name: string, description: string, inputSchema: Schema & { properties: object } }} Tool */
+
+const RUN = "clearings_run";
+const SCOPES = ["read", "run", "write"];
 
 /** @type {Record<string, Tone>} */
 const TONES = { succeeded: "good", denied: "warn", failed: "bad" };
@@ -27,30 +29,47 @@ const transcriptView = ({ status, elapsed_ms, result, result_bytes, trace }) => 
 /** @type {Tab} */
 export function playground({ routine }) {
   const { name } = routine;
-  const fresh = () => ({ tool: 0, principal: "agent", scopes: SCOPES, input: { value: copy(routine.examples[0]?.input) } });
-  const state = draft(`play:${name}`, fresh);
-  const input = valueEditor("Input", routine.input, state.input);
+  const state = draft(`play:${name}`, () => ({ tool: RUN, principal: "agent", scopes: ["read", "run"] }));
+  const [chooser, editor] = [h("div"), h("div.stack")];
   const seen = h("div.stack", note("Make a call to see the reply, with secrets hidden and any cuts marked."));
   let turns = 0;
 
+  /** What is typed for a tool: the routine's input for a run, and otherwise all the arguments. */
+  const typed = (/** @type {unknown} */ value = {}) => draft(`play:${name}:${state.tool}`, () => ({ value }));
+
+  function edit(/** @type {Tool} */ { name: tool, description, inputSchema }) {
+    state.tool = tool;
+    const fields =
+      tool === RUN
+        ? valueEditor("Input", routine.input, typed(copy(routine.examples[0]?.input)))
+        : valueEditor("Arguments", inputSchema, typed("name" in inputSchema.properties ? { name } : {}));
+    fill(editor, note(description), fields);
+  }
+
+  function offer(/** @type {Tool[]} */ tools) {
+    const choose = (/** @type {number} */ index) => tools[index] && edit(tools[index]);
+    const names = tools.map((tool) => tool.name);
+    fill(chooser, labelled("Tool", select("Tool", names, names.indexOf(state.tool), choose)));
+    choose(names.indexOf(state.tool));
+  }
+
   async function call() {
-    const { tool, principal, scopes } = state;
-    const [turn, given] = [++turns, tool === 0 ? { name, input: state.input.value } : { name }];
-    const view = await post("play", { tool: TOOLS[tool], arguments: given, principal, scopes }).then(transcriptView, problem);
+    if (!editor.querySelector("[role=group]")) return;
+    const [turn, { value }] = [++turns, typed()];
+    const view = await post("play", { ...state, arguments: state.tool === RUN ? { name, input: value } : value }).then(transcriptView, problem);
     if (turn === turns) fill(seen, view);
     changed();
   }
 
-  const chooseTool = (/** @type {number} */ tool) => (input.hidden = (state.tool = tool) !== 0);
   const scope = (/** @type {string} */ it) =>
     checkbox(it, state.scopes.includes(it), (on) => (state.scopes = on ? [...state.scopes, it] : state.scopes.filter((other) => other !== it)));
-  chooseTool(state.tool);
+  void get("tools").then(offer, (error) => fill(editor, problem(error)));
   const asking = form(
     call,
-    h("div.pair", labelled("Tool", select("Tool", TOOLS, state.tool, chooseTool)), labelled("Principal", lineBox("Principal", state.principal, (text) => (state.principal = text)))),
+    h("div.pair", chooser, labelled("Principal", lineBox("Principal", state.principal, (text) => (state.principal = text)))),
     h("div.row", { role: "group", "aria-label": "Scopes" }, h("span.label", "Scopes"), SCOPES.map(scope)),
-    input,
-    h("div.row", h("button.primary", icon("play"), "Call as an agent"), note("A run counts as a test.")),
+    editor,
+    h("div.row", h("button.primary", icon("play"), "Call as an agent"), note("A run counts as a test. With write, a call really changes the library.")),
   );
   return { element: h("div.columns.even", card("The call", null, asking), card("What the agent sees", null, seen)) };
 }

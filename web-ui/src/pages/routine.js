@@ -4,7 +4,7 @@ import { form, labelled, lineBox } from "../edit/controls.js";
 import { changed, get, post } from "../lib/api.js";
 import { fill, h, update } from "../lib/dom.js";
 import { routineHref } from "../lib/words.js";
-import { badge, button, dialog, notice, problem, prose, toast } from "../parts/basics.js";
+import { badge, button, dialog, notice, problem, prose, tabs, toast } from "../parts/basics.js";
 import { overview } from "./overview.js";
 
 /** @type {Record<string, { label: string, load: () => Promise<Tab> }>} */
@@ -45,10 +45,7 @@ export async function routinePage(name, tab = "") {
 /** @type {(routine: Routine, current: string) => HTMLElement} */
 function tabsOf({ name, origin }, current) {
   const offered = Object.entries(TABS).filter(([tab]) => origin !== "shared" || !["expand", "checks"].includes(tab));
-  const links = offered.map(([tab, { label }]) =>
-    h("a", { href: routineHref(name, tab), "data-key": label, "aria-current": tab === current && "page" }, label),
-  );
-  return h("nav.tabs", { "aria-label": "Routine" }, links);
+  return tabs("Routine", offered.map(([tab, { label }]) => [label, routineHref(name, tab), tab === current]));
 }
 
 function titleOf(/** @type {Routine} */ routine) {

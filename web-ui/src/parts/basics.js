@@ -65,6 +65,16 @@ export const segments = (label, options, chosen, choose) =>
     options.map((it) => button(it, () => choose(it), { "aria-pressed": String(it === chosen), "data-key": label + it })),
   );
 
+/** @type {(label: string, links: [text: string, href: string, current: boolean][]) => HTMLElement} */
+export const tabs = (label, links) =>
+  h("nav.tabs", { "aria-label": label }, links.map(([text, href, current]) => h("a", { href, "data-key": text, "aria-current": current && "page" }, text)));
+
+export function download(/** @type {File} */ file) {
+  const href = URL.createObjectURL(file);
+  h("a", { href, download: file.name }).click();
+  URL.revokeObjectURL(href);
+}
+
 /** The server's sentences mark names and commands with backquotes. */
 export const prose = (/** @type {string} */ text) =>
   text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h("code", piece) : piece));

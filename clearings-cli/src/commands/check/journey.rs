@@ -1,13 +1,14 @@
 //! `check journey`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, value_parser};
+use clap::Args;
 use clearings_core::check::{self, JourneyOptions, Report, run_journeys};
 use clearings_store::read_text;
 
+use crate::commands::authoring::watched;
+use crate::context::Context;
 use crate::{files, wiring};
 
 #[derive(Debug, Args)]
@@ -20,8 +21,8 @@ pub(super) struct Journey {
     /// Where screenshots go [default: screenshots]. With it, a failure is pictured too
     #[arg(long, value_name = "DIR")]
     screenshots: Option<PathBuf>,
-    /// How long each journey may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 120, value_parser = value_parser!(u64).range(1..=600))]
+    /// How long each journey may take, up to 600
+    #[arg(long, value_name = "SECONDS", default_value_t = JourneyOptions::USUAL_SECONDS)]
     timeout: u64,
     /// Chromium or Chrome [default: found on the PATH]
     #[arg(long, value_name = "PROGRAM")]
@@ -32,17 +33,19 @@ pub(super) struct Journey {
 }
 
 impl Journey {
-    pub(super) fn report(self) -> Result<Report> {
+    pub(super) fn report(self, context: &Context) -> Result<Report> {
         let journeys =
             check::Journey::all_in(&self.file.to_string_lossy(), &read_text(&self.file)?)?;
         let options = JourneyOptions {
             url: self.url.as_deref(),
-            time: Duration::from_secs(self.timeout),
+            seconds: self.timeout,
             picture_failures: self.screenshots.is_some(),
             variable: &|name| std::env::var(name).ok(),
         };
         let (browser, clock) = wiring::browser(self.browser, self.no_sandbox);
-        let (report, screenshots) = run_journeys(&browser, &clock, &journeys, &options)?;
+        let (report, screenshots) = watched(context.json, |watch| {
+            run_journeys(&browser, &clock, &journeys, &options, watch)
+        })?;
         let folder = self.screenshots.unwrap_or_else(|| "screenshots".into());
         let mut written = Vec::new();
         for (name, png) in screenshots {

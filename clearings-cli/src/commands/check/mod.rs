@@ -50,7 +50,7 @@ impl Check {
                 None => return Ok(Status::Passed),
             },
             Kind::Upgrade(check) => check.report(context)?,
-            Kind::Journey(check) => check.report()?,
+            Kind::Journey(check) => check.report(context)?,
             Kind::Provider(check) => check.report(context)?,
             Kind::Visual(check) => check.report()?,
         };

@@ -16,24 +16,32 @@ use self::steps::{Entry, Step};
 use self::walk::Walk;
 use super::Report;
 use super::report::counted;
+use crate::authoring::{Progress, Watch};
 use crate::endpoint::is_loopback;
 use crate::{Clock, Error};
+
+const MAX_SECONDS: u64 = 600;
 
 /// What journeys run with.
 pub struct JourneyOptions<'a> {
     /// The page that a journey starts from, and that its `start` is relative to.
     pub url: Option<&'a str>,
-    /// How long each may take.
-    pub time: Duration,
+    /// How long each may take: at most ten minutes.
+    pub seconds: u64,
     /// Whether the page of a failed journey that has no secret is pictured, as `failure-N`.
     pub picture_failures: bool,
     /// The value of an environment variable.
     pub variable: &'a dyn Fn(&str) -> Option<String>,
 }
 
+impl JourneyOptions<'_> {
+    /// The seconds that a journey gets unless told otherwise.
+    pub const USUAL_SECONDS: u64 = 120;
+}
+
 impl std::fmt::Debug for JourneyOptions<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("JourneyOptions").field("time", &self.time).finish_non_exhaustive()
+        f.debug_struct("JourneyOptions").field("seconds", &self.seconds).finish_non_exhaustive()
     }
 }
 
@@ -46,17 +54,23 @@ pub fn run_journeys(
     clock: &dyn Clock,
     journeys: &[Journey],
     options: &JourneyOptions<'_>,
+    watch: &Watch<'_>,
 ) -> Result<(Report, Screenshots), Error> {
+    if !(1..=MAX_SECONDS).contains(&options.seconds) {
+        return Err(Error::bad_request(format!("The timeout must be from 1 to {MAX_SECONDS} s.")));
+    }
+    let time = Duration::from_secs(options.seconds);
     let prepare =
         |journey| Ok((journey, start_of(journey, options.url)?, secrets_of(journey, options)?));
     let prepared: Vec<_> = journeys.iter().map(prepare).collect::<Result<_, Error>>()?;
     refuse_repeated_screenshots(journeys)?;
     let (mut findings, mut results, mut screenshots) = (Vec::new(), Vec::new(), Screenshots::new());
     for (number, (journey, start, secrets)) in (1..).zip(prepared) {
-        let page =
-            browser.open(&start, journey.viewport, options.time).map_err(Error::bad_request)?;
-        let mut walk = Walk::new(page, clock, &start, secrets);
+        (watch.progress)(Progress { message: format!("Taking `{}`", journey.name), requests: 0 });
+        let page = browser.open(&start, journey.viewport, time).map_err(Error::bad_request)?;
+        let mut walk = Walk::new(page, clock, &watch.cancel, &start, secrets);
         let ok = walk.run(journey);
+        watch.check()?;
         if !ok && options.picture_failures {
             screenshots.extend(walk.last_look().map(|png| (format!("failure-{number}"), png)));
         }

@@ -9,9 +9,9 @@ use url::{Position, Url};
 use super::Screenshots;
 use super::browser::{Incident, Page, PageFault, View};
 use super::steps::{Control, Entry, Expectation, Journey, Step};
-use crate::Clock;
 use crate::check::Finding;
 use crate::json::{abridge, to_value};
+use crate::{Cancel, Clock};
 
 /// How long a page has to come right: for `expect`, for a control to be usable, and for `wait`.
 const EXPECT_MS: u64 = 1000;
@@ -23,6 +23,7 @@ const TOKEN_CHARS: usize = 16;
 pub(super) struct Walk<'a> {
     page: Box<dyn Page>,
     clock: &'a dyn Clock,
+    cancel: &'a Cancel,
     start: &'a Url,
     secrets: BTreeMap<String, String>,
     pub(super) steps: Vec<Value>,
@@ -34,11 +35,12 @@ impl<'a> Walk<'a> {
     pub(super) fn new(
         page: Box<dyn Page>,
         clock: &'a dyn Clock,
+        cancel: &'a Cancel,
         start: &'a Url,
         secrets: BTreeMap<String, String>,
     ) -> Self {
         let (steps, findings, screenshots) = Default::default();
-        Self { page, clock, start, secrets, steps, findings, screenshots }
+        Self { page, clock, cancel, start, secrets, steps, findings, screenshots }
     }
 
     /// Whether every step passed.
@@ -114,13 +116,14 @@ impl<'a> Walk<'a> {
         attempt: impl Fn(&mut dyn Page) -> Result<T, PageFault>,
     ) -> Result<T, PageFault> {
         let deadline = self.clock.uptime() + Duration::from_millis(ms);
-        loop {
+        while !self.cancel.is_cancelled() {
             let is_last = self.clock.uptime() >= deadline;
             match attempt(self.page.as_mut()) {
                 Err(PageFault::NotYet(_)) if !is_last => self.page.pause()?,
                 other => return other,
             }
         }
+        Err(PageFault::Broken("it was cancelled".to_owned()))
     }
 
     /// A step passes only if the page also stayed in its origin and threw nothing. Either would

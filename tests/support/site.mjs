@@ -1,0 +1,23 @@
+// Pages on loopback for a journey to walk.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+
+export const FORM = `<style>a { color: blue }</style><h1>Greeter</h1>
+<label>Name <input id="name"></label> <label><input id="loud" type="checkbox"> Loud</label>
+<button id="off" disabled>Off</button> <a id="next" href="/next">Next</a>
+<button onclick="setTimeout(() => (out.textContent = 'Hello, ' + document.getElementById('name').value), 200)">Greet</button>
+<button id="throw" onclick="throw new Error('bad ' + encodeURIComponent(document.getElementById('name').value))">Throw</button>
+<p id="out" role="status"></p>`;
+
+/** Serves `pages` until the test `t` ends, and notes what is asked for. */
+export async function serve(t, pages) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url);
+    response.writeHead(200, { "content-type": "text/html" }).end(`<!doctype html>${pages[request.url] ?? ""}`);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
