@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { starter } from "./support.mjs";
 
+const BASELINE = { baseline: "old.json" };
 const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
 const json = (schema) => ({ content: { "application/json": { schema } } });
 
@@ -25,10 +26,12 @@ function shop() {
   return { api, paths, get, post, Item, Order, Draft };
 }
 
-function edited(t, change) {
-  const parts = shop();
+/** `prepare` shapes both versions, and `change` then makes the new one. */
+function edited(t, change, prepare = () => {}) {
+  const [old, parts] = [shop(), shop()];
+  [old, parts].forEach(prepare);
   change(parts);
-  return starter(t, "openapi-diff", { "old.json": shop().api, "openapi.json": parts.api });
+  return starter(t, "openapi-diff", { "old.json": old.api, "openapi.json": parts.api });
 }
 const told = (changes) => changes.map(({ at, change }) => `${at}: ${change}`);
 
@@ -47,9 +50,11 @@ for (const [expected, change] of Object.entries({
   "response 200 body.items[].sku: type changed from string to string or null": ({ Item }) =>
     (Item.properties.sku.nullable = true),
   "security: needs other credentials": ({ post }) => (post.security = [{ key: [] }]),
+  "response 200 body.parent: type changed from object to object or null": ({ Order }) =>
+    (Order.properties.parent = { anyOf: [ref("Order"), { type: "null" }] }),
 })) {
   test(`breaking: ${expected}`, async (t) => {
-    assert.deepEqual(told((await edited(t, change).notOk({ baseline: "old.json" })).breaking), [expected]);
+    assert.deepEqual(told((await edited(t, change).notOk(BASELINE)).breaking), [expected]);
   });
 }
 
@@ -58,10 +63,11 @@ for (const [expected, change] of Object.entries({
   "request body.note: pattern changed": ({ Draft }) => (Draft.properties.note.pattern = "^a"),
   "request body.count: the schema is composed differently": ({ Draft }) =>
     (Draft.properties.count = { oneOf: [{}, {}] }),
+  "request body: `required` is not a list": ({ Draft }) => (Draft.required = true),
   ": servers changed": ({ api }) => (api.servers = [{ url: "/v2" }]),
 })) {
   test(`doubtful: ${expected}`, async (t) => {
-    assert.deepEqual(told((await edited(t, change).handoff({ baseline: "old.json" })).context.doubtful), [expected]);
+    assert.deepEqual(told((await edited(t, change).handoff(BASELINE)).context.doubtful), [expected]);
   });
 }
 
@@ -78,13 +84,87 @@ test("additions, wider requests, prose and new names for references and path par
     Object.assign(Draft.properties, { count: { type: "number" }, note: { type: "string" }, id: { readOnly: true } });
     Draft.required = ["id"];
   });
-  assert.deepEqual(await project.ok({ baseline: "old.json" }), {
+  assert.deepEqual(await project.ok(BASELINE), {
     ok: true,
     operations: 3,
     added: 1,
     total: 0,
     breaking: [],
   });
+});
+
+test("null is seen where a schema has no type of its own", async (t) => {
+  const project = edited(
+    t,
+    ({ Order, Draft }) => {
+      Order.properties.parent.nullable = Order.properties.due.nullable = true;
+      delete Draft.properties.item.nullable;
+    },
+    ({ Order, Draft }) => {
+      Order.properties.parent = { allOf: [ref("Order")] };
+      Order.properties.due = { oneOf: [{ type: "string" }, { type: "integer" }] };
+      Draft.properties.item = { allOf: [ref("Item"), {}], nullable: true };
+    },
+  );
+  assert.deepEqual(told((await project.notOk(BASELINE)).breaking), [
+    "response 200 body.parent: type changed from object to object or null",
+    "response 200 body.due: may now be null",
+    "request body.item: no longer accepts null",
+  ]);
+});
+
+test("a wrapped reference, a request that takes null and a header in another case are compatible", async (t) => {
+  const project = edited(
+    t,
+    ({ Order, Draft, post }) => {
+      Order.properties.parent = { allOf: [ref("Order")], description: "The first order." };
+      Draft.properties.count = { anyOf: [{ type: "integer" }, { type: "null" }] };
+      post.responses[201].headers = { location: {} };
+    },
+    ({ post }) => (post.responses[201].headers = { Location: {} }),
+  );
+  assert.equal((await project.ok(BASELINE)).total, 0);
+});
+
+test("a subtype that only a discriminator reaches is compared", async (t) => {
+  const prepare = ({ api, Item }) => {
+    Item.discriminator = { propertyName: "sku" };
+    api.components.schemas.Book = { allOf: [ref("Item"), { properties: { isbn: { type: "string" } } }] };
+  };
+  const doubts = async (change) => {
+    const project = edited(t, ({ api }) => change(api.components.schemas), prepare);
+    return told((await project.handoff(BASELINE)).context.doubtful);
+  };
+  assert.deepEqual(await doubts(({ Book }) => delete Book.allOf[1].properties.isbn), [
+    "request subtype Book.isbn: removed",
+    "response subtype Book.isbn: removed",
+  ]);
+  assert.deepEqual(await doubts(({ Book }) => Book.allOf.shift()), ["subtype Book: removed"]);
+  await edited(t, ({ api }) => (api.components.schemas.Book.allOf[1].properties.pages = {}), prepare).ok(BASELINE);
+});
+
+test("a change reaches paths that read the same, through any reference or the API's security", async (t) => {
+  const project = edited(
+    t,
+    ({ api, Item }) => {
+      api.security = [{ key: [] }];
+      delete Item.properties.constructor;
+    },
+    ({ Item }) => (Item.properties.constructor = { type: "string" }),
+  );
+  assert.deepEqual(told((await project.notOk(BASELINE)).breaking), [
+    "response 200 body.items[].constructor: removed",
+    "security: needs other credentials",
+    "security: needs other credentials",
+  ]);
+
+  const deep = edited(
+    t,
+    ({ Draft }) => (Draft.properties.count.type = "number"),
+    ({ paths }) => (paths["/count"] = { get: { responses: { 200: json(ref("Draft/properties/count")) } } }),
+  );
+  const { operations, breaking } = await deep.notOk(BASELINE);
+  assert.deepEqual([operations, told(breaking)], [3, ["response 200 body: type changed from integer to number"]]);
 });
 
 test("a revision is the baseline, and what cannot be seen whole is handed off", async (t) => {

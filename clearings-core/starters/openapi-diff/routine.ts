@@ -10,20 +10,14 @@ type Node = Record<string, any>;
 const USUAL_PLACES = ["openapi.yaml", "openapi.yml", "openapi.json"];
 const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 const PROSE = /^(?:description|summary|title|examples?|externalDocs|deprecated|tags|\$comment|x-.*)$/;
+const REFERENCE = /"\$ref":"[^"]*/g;
 const UPPER_BOUNDS = ["maximum", "maxLength", "maxItems", "maxProperties"];
 const LOWER_BOUNDS = ["minimum", "minLength", "minItems", "minProperties"];
-const SCHEMA_RULES = [
-  "type",
-  "nullable",
-  "enum",
-  "required",
-  "properties",
-  "items",
-  "additionalProperties",
-  "allOf",
-  "anyOf",
-  "oneOf",
-];
+const COMPOSITIONS = ["allOf", "anyOf", "oneOf"];
+const SHAPES = ["enum", "properties", "items", ...COMPOSITIONS];
+const SCHEMA_RULES = ["type", "nullable", "required", "additionalProperties"].concat(SHAPES, UPPER_BOUNDS, LOWER_BOUNDS);
+/** What generators put beside a wrapped reference, since OpenAPI 3.0 allows nothing beside a bare one. */
+const REMARKS = ["nullable", "readOnly", "writeOnly", "default"];
 
 export default function ({ path = USUAL_PLACES.find((each) => file(each).exists()), baseline, rev, top }: Input) {
   if (path === undefined) return handoff("No description was found: give `path`.", { tried: USUAL_PLACES });
@@ -54,32 +48,46 @@ class Comparison {
   operation = "";
   /** The pairs of references that this operation has met, which ends cycles. */
   visited = new Set<string>();
-  /** The references whose target changed, or holds one that did. */
+  /** The references whose target changed, or holds one that did. Each path and component has one. */
   changed = new Set<string>();
+  /** For each reference in the new version, those of the parts that hold it. */
+  users = new Map<string, string[]>();
   before: Node;
   after: Node;
 
   constructor(before: Node, after: Node) {
     [this.before, this.after] = [before, after];
-    const users = new Map<string, Set<string>>();
-    for (const ref of new Set(references(after))) {
-      if (!ref.startsWith("#/")) throw new SyntaxError(`${ref} is outside the file. Bundle the description first.`);
-      const target = lookUp(after, ref);
-      if (target === undefined) throw new SyntaxError(`${ref} leads nowhere.`);
-      if (differs(lookUp(before, ref), target)) this.changed.add(ref);
-      references(target).forEach((used) => users.set(used, (users.get(used) ?? new Set<string>()).add(ref)));
+    const { changed, users } = this;
+    const touched = new Set<string>();
+    for (const { path } of diff(before, after)) {
+      for (let at = `#${path}`; at !== "#" && !touched.has(at); at = at.slice(0, at.lastIndexOf("/"))) touched.add(at);
     }
-    for (const ref of this.changed) users.get(ref)?.forEach((user) => this.changed.add(user));
+    const parts = partsOf(after);
+    parts.forEach((part, name) => {
+      if (touched.has(name)) changed.add(name);
+      references(part).forEach((ref) => {
+        if (users.has(ref)) return users.get(ref)!.push(name);
+        users.set(ref, [name]);
+        if (parts.has(ref)) return;
+        if (!ref.startsWith("#/")) throw new SyntaxError(`${ref} is outside the file. Bundle the description first.`);
+        if (lookUp(after, ref) === undefined) throw new SyntaxError(`${ref} leads nowhere.`);
+        parts.set(ref, lookUp(after, ref));
+        if (differs(lookUp(before, ref), parts.get(ref))) changed.add(ref);
+      });
+    });
+    for (const ref of changed) users.get(ref)?.forEach((user) => changed.add(user));
   }
 
   run() {
-    const [old, current] = [operationsOf(this.before), operationsOf(this.after)];
     const { before, after } = this;
+    const [affected, untouched] = this.affectedPaths();
+    const [old, current] = [operationsOf(before, affected), operationsOf(after, affected)];
     this.operation = "(all)";
     this.others(before, after, "", ["openapi", "info", "paths", "components", "security"]);
     for (const [name, scheme] of Object.entries<Node>(before.components?.securitySchemes ?? {})) {
       this.others(scheme, after.components?.securitySchemes?.[name] ?? {}, `security scheme ${name}`, []);
     }
+    this.compareSubtypes();
     old.forEach((was, id) => {
       const is = current.get(id);
       this.operation = was.name;
@@ -87,7 +95,42 @@ class Comparison {
       else if (!this.isSame(was, is)) this.compareOperation(was, is);
     });
     const added = [...current.keys()].filter((id) => !old.has(id)).length;
-    return { breaking: this.breaking, doubtful: this.doubtful, operations: current.size, added };
+    return { breaking: this.breaking, doubtful: this.doubtful, operations: current.size + untouched, added };
+  }
+
+  /** The paths that a change may reach, and how many operations the others have. */
+  affectedPaths(): [Set<string>, number] {
+    const { before, after, changed } = this;
+    const affected = new Set<string>();
+    const isEverywhere = differs(before.security, after.security);
+    let untouched = 0;
+    namesIn(before.paths, after.paths).forEach((path) => {
+      const item = after.paths[path];
+      if (isEverywhere || !item || changed.has(`#/paths/${escaped(path)}`)) affected.add(path);
+      else untouched += methodsOf(resolve(after, item)).length;
+    });
+    return [affected, untouched];
+  }
+
+  /** A discriminator lets a schema stand in for the one that it extends, though nothing refers to it. */
+  compareSubtypes() {
+    const { before, after } = this;
+    /** A subtype without what it extends, which is compared where it is used. */
+    const ownParts = (api: Node, name: string) => {
+      const schema = api.components?.schemas?.[name];
+      const allOf = schema?.allOf?.filter((part: Node) => !resolve(api, part).discriminator);
+      return allOf?.length < schema?.allOf?.length ? { ...schema, allOf } : undefined;
+    };
+    const schemas: Node = before.components?.schemas ?? {};
+    for (const name of Object.keys(schemas).filter((name) => schemas[name]?.allOf)) {
+      const was = ownParts(before, name);
+      if (!was || this.users.has(`#/components/schemas/${escaped(name)}`)) continue;
+      const is = ownParts(after, name);
+      if (!is) this.doubt(`subtype ${name}`, "removed");
+      else
+        for (const direction of ["request", "response"] as const)
+          this.asDoubts(() => this.compareSchema(was, is, `${direction} subtype ${name}`, direction));
+    }
   }
 
   compareOperation(was: Node, is: Node) {
@@ -109,8 +152,10 @@ class Comparison {
       const at = `response ${status}`;
       if (x && y) {
         this.compareContent(x.content, y.content, at, "response");
+        const headers = new Map(Object.entries<Node>(y.headers ?? {}).map(([name, each]) => [name.toLowerCase(), each]));
         for (const name of namesIn(x.headers)) {
-          const [old, current] = [resolve(this.before, x.headers[name]), resolve(this.after, y.headers?.[name])];
+          const old = resolve(this.before, x.headers[name]);
+          const current = resolve(this.after, headers.get(name.toLowerCase()));
           if (!current || (old.required && !current.required))
             this.breaks(`${at} header ${name}`, "no longer promised");
           else this.compareSchema(old.schema, current.schema, `${at} header ${name}`, "response");
@@ -155,6 +200,7 @@ class Comparison {
 
   compareSchema(given: Node = {}, taken: Node = {}, at: string, direction: Direction) {
     if (this.isSame(given, taken)) return;
+    [given, taken] = [unwrapped(given), unwrapped(taken)];
     if (given.$ref || taken.$ref) {
       const visit = toText([direction, given, taken]);
       if (this.visited.has(visit)) return;
@@ -162,7 +208,7 @@ class Comparison {
     }
     const [was, is] = [resolve(this.before, given), resolve(this.after, taken)];
     if (typeof was !== "object" || typeof is !== "object") return this.doubt(at, "the schema changed");
-    if (["allOf", "anyOf", "oneOf"].some((keyword) => was[keyword]?.length !== is[keyword]?.length)) {
+    if (COMPOSITIONS.some((keyword) => was[keyword]?.length !== is[keyword]?.length)) {
       return this.doubt(at, "the schema is composed differently");
     }
     // `wide` must take in all that `narrow` allows.
@@ -174,6 +220,9 @@ class Comparison {
       typesOf(wide).includes(type) || (type === "integer" && typesOf(wide).includes("number"));
     if (wide.type && !typesOf(narrow).every(fits)) {
       return this.breaks(at, `type changed from ${typesOf(was).join(" or ")} to ${typesOf(is).join(" or ")}`);
+    }
+    if (!wide.type && narrow.nullable && !wide.nullable && SHAPES.some((keyword) => wide[keyword])) {
+      this.breaks(at, direction === "request" ? "no longer accepts null" : "may now be null");
     }
     if (wide.enum) {
       const beyond = narrow.enum?.filter((value: unknown) =>
@@ -191,34 +240,38 @@ class Comparison {
 
     this.compareProperties(was, is, at, direction);
     this.compareSchema(was.items, is.items, `${at}[]`, direction);
-    for (const keyword of ["allOf", "anyOf", "oneOf"]) {
+    for (const keyword of COMPOSITIONS) {
+      const compareBranches = () =>
+        was[keyword]?.forEach((branch: Node, index: number) =>
+          this.compareSchema(branch, is[keyword][index], at, direction),
+        );
       // A branch can lose what a sibling gains, so a fault within one is only a doubt.
-      const sure = this.breaking.length;
-      was[keyword]?.forEach((branch: Node, index: number) =>
-        this.compareSchema(branch, is[keyword][index], at, direction),
-      );
-      if (was[keyword]?.length > 1) this.doubtful.push(...this.breaking.splice(sure));
+      if (was[keyword]?.length > 1) this.asDoubts(compareBranches);
+      else compareBranches();
     }
-    this.others(was, is, at, [...SCHEMA_RULES, ...UPPER_BOUNDS, ...LOWER_BOUNDS]);
+    this.others(was, is, at, SCHEMA_RULES);
   }
 
   compareProperties(was: Node, is: Node, at: string, direction: Direction) {
     const [old, current] = [was.properties ?? {}, is.properties ?? {}];
     const hidden = direction === "request" ? "readOnly" : "writeOnly";
-    for (const name of new Set<string>([...namesIn(old, current), ...(was.required ?? []), ...(is.required ?? [])])) {
-      const versions = [resolve(this.before, old[name]), resolve(this.after, current[name])].filter(Boolean);
+    const [needed, needs] = [was.required ?? [], is.required ?? []];
+    if (!Array.isArray(needed) || !Array.isArray(needs)) return this.doubt(at, "`required` is not a list");
+    for (const name of new Set<string>([...namesIn(old, current), ...needed, ...needs])) {
+      const [given, taken] = [own(old, name), own(current, name)];
+      const [wasRequired, isRequired] = [needed.includes(name), needs.includes(name)];
+      if (wasRequired === isRequired && this.isSame(given, taken)) continue;
+      const versions = [resolve(this.before, given), resolve(this.after, taken)].filter(Boolean);
       if (versions.length > 0 && versions.every((version) => version[hidden])) continue;
       const where = `${at}.${name}`;
-      const wasRequired = was.required?.includes(name);
-      const isRequired = is.required?.includes(name);
-      if (name in old && !(name in current)) {
+      if (given !== undefined && taken === undefined) {
         this.note(direction === "response" || is.additionalProperties === false, where, "removed");
         continue;
       }
       if (direction === "request" && isRequired && !wasRequired)
-        this.breaks(where, name in old ? "became required" : "added as required");
+        this.breaks(where, given === undefined ? "added as required" : "became required");
       if (direction === "response" && wasRequired && !isRequired) this.breaks(where, "no longer required");
-      if (name in old) this.compareSchema(old[name], current[name], where, direction);
+      if (given !== undefined) this.compareSchema(given, taken, where, direction);
     }
     const [x, y] = [was.additionalProperties ?? true, is.additionalProperties ?? true];
     if (direction === "request" && y === false && x !== false) this.breaks(at, "no longer accepts other properties");
@@ -236,7 +289,13 @@ class Comparison {
 
   isSame(was: unknown, is: unknown): boolean {
     if (differs(was, is)) return false;
-    return typeof is !== "object" || this.changed.size === 0 || !references(is).some((ref) => this.changed.has(ref));
+    return typeof is !== "object" || !references(is).some((ref) => this.changed.has(ref));
+  }
+
+  asDoubts(compare: () => void) {
+    const sure = this.breaking.length;
+    compare();
+    this.doubtful.push(...this.breaking.splice(sure));
   }
 
   breaks(at: string, change: string) {
@@ -253,13 +312,12 @@ class Comparison {
 }
 
 /** By method and route. The name of a path parameter never reaches the server, so it is no part of the route. */
-function operationsOf(api: Node): Map<string, Node> {
+function operationsOf(api: Node, paths: Set<string>): Map<string, Node> {
   const operations = new Map<string, Node>();
-  Object.keys(api.paths).forEach((path) => {
-    const item = resolve(api, api.paths[path]) ?? {};
+  paths.forEach((path) => {
+    const item = resolve(api, api.paths[path]);
     const route = path.replace(/\{[^}]*\}/g, "{}");
-    Object.keys(item).forEach((method) => {
-      if (!METHODS.includes(method)) return;
+    methodsOf(item).forEach((method) => {
       const definition = item[method];
       const { security = api.security, servers = item.servers } = definition;
       const name = `${method.toUpperCase()} ${path}`;
@@ -270,6 +328,10 @@ function operationsOf(api: Node): Map<string, Node> {
   return operations;
 }
 
+function methodsOf(item: Node | undefined): string[] {
+  return Object.keys(item ?? {}).filter((name) => METHODS.includes(name));
+}
+
 function parametersOf(api: Node, { name: route, definition, shared }: Node): Map<string, Node> {
   const parameters = [...(shared ?? []), ...(definition.parameters ?? [])].map((each) => resolve(api, each));
   const identity = ({ in: place, name }: Node) =>
@@ -277,9 +339,19 @@ function parametersOf(api: Node, { name: route, definition, shared }: Node): Map
   return new Map(parameters.map((parameter) => [`${parameter.in} ${identity(parameter)}`, parameter]));
 }
 
+/** A description in parts, by reference: each path, each component, and each other key at the top. */
+function partsOf({ paths, components = {}, ...others }: Node): Map<string, unknown> {
+  const parts = new Map<string, unknown>();
+  const add = (place: string, table: Node) =>
+    Object.keys(table ?? {}).forEach((name) => parts.set(`${place}/${escaped(name)}`, table[name]));
+  add("#", others);
+  add("#/paths", paths);
+  for (const kind in components) add(`#/components/${kind}`, components[kind]);
+  return parts;
+}
+
 function references(value: unknown): string[] {
-  const text = toText(value);
-  return (text.match(/"\$ref":"[^"]*/g) ?? []).map((found) => found.slice(8));
+  return toText(value).match(REFERENCE)?.map((found) => found.slice(8)) ?? [];
 }
 
 function toText(value: unknown): string {
@@ -289,6 +361,10 @@ function toText(value: unknown): string {
     // A bound such as 2^63 - 1 is read as a `bigint`. A replacer is slow, so it is the second try.
     return JSON.stringify(value, (_, each) => (typeof each === "bigint" ? String(each) : each));
   }
+}
+
+function escaped(name: string): string {
+  return name.replaceAll("~", "~0").replaceAll("/", "~1");
 }
 
 function lookUp(api: Node, ref: string): any {
@@ -307,6 +383,21 @@ function resolve(api: Node, node: any): any {
     node = typeof target === "object" ? { ...target, ...beside } : target;
   }
   return node;
+}
+
+/** Takes `allOf: [X]` for X, and `anyOf: [X, {type: "null"}]` for a nullable X. */
+function unwrapped(schema: Node): Node {
+  const keyword = COMPOSITIONS.find((each) => schema?.[each]);
+  if (!keyword) return schema;
+  const { [keyword]: branches, ...beside } = schema;
+  const kept = branches.filter((branch: Node) => keyword === "allOf" || branch.type !== "null");
+  const isRemark = (key: string) => PROSE.test(key) || REMARKS.includes(key);
+  if (kept.length !== 1 || typeof kept[0] !== "object" || !Object.keys(beside).every(isRemark)) return schema;
+  return { ...kept[0], ...beside, ...(branches.length > 1 && { nullable: true }) };
+}
+
+function own(table: Node, name: string): any {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
 function typesOf({ type = "any", nullable }: Node): string[] {
