@@ -11,6 +11,13 @@ test("placeholders are compared by what they take, in each syntax", async (t) =>
     percent: ["100% done, 5%%", "100 % fertig"],
     numbered: ["%s has %d", "%2$d hat %1$s"],
     icu: ["{g, select, male {He} other {They}} left {n}", "{g, select, male {Er} other {Sie}} ging {n}"],
+    unescaped: ["{{- url}}", "{{url}}"],
+    sample: ['Like {"key": "value", ...}', 'Wie {"Name": "Wert", ...}'],
+    date: ["%B %d, %Y", "%e. %B %Y"],
+    turkish: ["{n}% done", "%{n} bitti"],
+    badDate: ["%b %d by %{name}", "%e. %b"],
+    badRails: ["Hi %{name}", "Hallo {name}"],
+    badRuby: ["%<total>.2f", "%<summe>.2f"],
     badOrder: ["%s has %d", "%d hat %s"],
     badBraces: ["{{name}}", "{name}"],
     badIcu: ["{n, plural, other {# by {who}}}", "{n, plural, other {# von {wer}}}"],
@@ -51,6 +58,63 @@ test("Rails files are read below their locale, and a damaged one is handed off",
   assert.deepEqual((await project.ok()).locales, { no: {} });
   project.write("config/locales/fr.yml", "fr: [\n");
   assert.match((await project.handoff()).reason, /fr.yml/);
+});
+
+test("one message may stand for plural forms, and the other way round", async (t) => {
+  const project = starter(t, "i18n-drift", {
+    "locales/en.json": {
+      long: "%{count} letters",
+      errors: { one: "An error", other: "%{count} errors" },
+      file: "{{count}} files",
+      day_one: "A day",
+      day_other: "{{count}} days",
+      step: "Step",
+      precision: 3,
+    },
+    "locales/ru.json": {
+      long: { one: "буква", few: "%{число} буквы", other: "%{count} букв" },
+      errors: "Ошибок: %{count}",
+      file_one: "файл",
+      file_other: "файлов",
+      day: "Дней: {{count}}",
+      step: "Шаг",
+      step_two: "Шаг два",
+      precision: 0,
+    },
+  });
+  assert.deepEqual(told(await project.notOk()), [
+    "ru placeholders long.few",
+    "ru placeholders file_other",
+    "ru extra step_two",
+  ]);
+});
+
+test("the base's files show whether a folder is a locale or a namespace", async (t) => {
+  const project = starter(t, "i18n-drift", {
+    "locales/en.json": { hi: "Hi" },
+    "locales/de.json": { hi: "Hallo" },
+    "locales/app/en.json": { a: "A", b: "B" },
+    "locales/app/de.json": { a: "A" },
+    "text/source/app.json": { a: "A" },
+    "text/de/app.json": { a: "A" },
+  });
+  assert.deepEqual(told(await project.notOk()), ["de missing app.b"]);
+  assert.deepEqual((await project.ok({ path: "text", base: "source" })).locales, { de: {} });
+});
+
+test("a file that holds a list does not pass for a table", async (t) => {
+  const project = starter(t, "i18n-drift", { "locales/en.json": { hi: "Hi" }, "locales/de.json": ["Hallo"] });
+  assert.deepEqual(told(await project.notOk()), ["de missing hi", "de extra 0"]);
+});
+
+test("Rails files are merged whatever their names", async (t) => {
+  const project = starter(t, "i18n-drift", {
+    "config/locales/en.yml": "en:\n  shop:\n    buy: Buy\n",
+    "config/locales/cart.en.yml": "en:\n  shop:\n    pay: Pay\n    quit: Quit\n",
+    "config/locales/de.yml": "de:\n  shop:\n    buy: Kaufen\n    pay: Zahlen\n",
+    "config/locales/cart.de.yml": "de:\n",
+  });
+  assert.deepEqual(told(await project.notOk()), ["de missing shop.quit"]);
 });
 
 test("faults are found under any key, and beside a number too large for JSON text", async (t) => {

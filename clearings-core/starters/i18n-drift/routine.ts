@@ -20,9 +20,12 @@ const USUAL_PLACES = [
 ];
 const LOCALE = /^[a-z]{2,3}(?:[-_][A-Za-z\d]{2,4}){0,2}$/;
 const PLURAL_FORM = /(?:^|_)(?:zero|one|two|few|many)$/;
+const FORM_SUFFIX = /_(?:zero|one|two|few|many|other)$/;
 const NO_SINGULAR = /^(?:ja|zh|ko|vi|th|id|ms|lo|my|km)(?:[-_]|$)/;
-/** `{{name}}`, `{name}` and `%{name}`, then printf's `%s`, `%1$s` and `%(name)s`. */
-const PLACEHOLDER = /\{\{[^{}]+\}\}|\{[^{}]+\}|%%|%(?:\d+\$|\(\w+\))?[\d.]*l{0,2}[sdif@]/g;
+/** `{{name}}`, `{name}` and `%{name}`, then printf's `%s`, `%1$s`, `%(name)s` and `%<name>s`. JSON is none. */
+const PLACEHOLDER = /\{\{[^{}]+\}\}|%?\{[^{}",]+(?:,[^{}]*)?\}|%%|%(?:\d+\$|\(\w+\)|<\w+>)?[\d.]*l{0,2}[sdif@]/g;
+/** A directive that strftime has and printf lacks. Each language picks its own parts of a date. */
+const DATE_FORMAT = /%-?[aAbBHIjmMpSyY](?![A-Za-z\d])/;
 const ICU = /,\s*(?:plural|select|selectordinal)\s*,/;
 /** In JSON text, the end of a key and the words with which its message opens. */
 const OPENING_WORDS = /\b":"[^"\\{}%]+/g;
@@ -31,7 +34,7 @@ export default function ({ path = USUAL_PLACES.find((each) => file(each).exists(
   if (path === undefined) return handoff("No folder of translations was found: give `path`.", { tried: USUAL_PLACES });
   let catalogues: Map<string, Messages>;
   try {
-    catalogues = read(path);
+    catalogues = read(path, base);
   } catch (error) {
     if (error instanceof SyntaxError) return handoff(error.message, { path });
     throw error;
@@ -62,25 +65,38 @@ export default function ({ path = USUAL_PLACES.find((each) => file(each).exists(
   return { ok: all.length === 0, base, keys, locales, total: all.length, findings: all.slice(0, top) };
 }
 
-/** Reads `de.json`, `de/NAMESPACE.json` and `NAMESPACE.de.yml`. A namespace becomes the first part of a key. */
-function read(folder: string): Map<string, Messages> {
+/**
+ * Reads `de.json`, `de/NAMESPACE.json`, `NAMESPACE/de.json` and `NAMESPACE.de.yml`. A namespace becomes the first
+ * part of a key.
+ */
+function read(folder: string, base: string): Map<string, Messages> {
+  const paths = glob(`${folder}/**/*.{json,yaml,yml}`);
+  // A namespace such as `app` looks like a locale, so the base's own files show which part of a name is which.
+  const hasFolders = paths.some((path) => below(folder, path).startsWith(`${base}/`));
+  const isLocale = (name: string) => name === base || LOCALE.test(name);
   const catalogues = new Map<string, Messages>();
-  for (const path of glob(`${folder}/**/*.{json,yaml,yml}`)) {
+  for (const path of paths) {
     const name = below(folder, path);
     const parts = name.split(/[/.]/).slice(0, -1);
-    const inFolder = name.includes("/") && LOCALE.test(parts[0]);
-    const locale = inFolder ? parts.shift()! : parts.pop()!;
-    if (!LOCALE.test(locale)) throw new SyntaxError(`The name of ${path} does not say which locale it holds.`);
+    const locale = hasFolders && name.includes("/") && isLocale(parts[0]) ? parts.shift()! : parts.pop()!;
+    if (!isLocale(locale)) throw new SyntaxError(`The name of ${path} does not say which locale it holds.`);
 
     let messages = (path.endsWith(".json") ? file(path).json() : file(path).yaml()) ?? {};
     if (!isTable(messages)) throw new SyntaxError(`${path} is not a table of messages.`);
-    // Rails puts the locale at the top.
-    if (isTable(messages[locale]) && Object.keys(messages).length === 1) messages = messages[locale];
-    if (parts.length > 0) messages = { [parts.join("/")]: messages };
-    const isWhole = !catalogues.has(locale) && !Array.isArray(messages);
-    catalogues.set(locale, isWhole ? messages : { ...catalogues.get(locale), ...messages });
+    // Rails puts the locale at the top, and merges its files whatever their names.
+    const isRails = locale in messages && Object.keys(messages).length === 1 && isTable(messages[locale] ?? {});
+    if (isRails) messages = messages[locale] ?? {};
+    else if (parts.length > 0) messages = { [parts.join("/")]: messages };
+    catalogues.set(locale, merge(catalogues.get(locale), Array.isArray(messages) ? { ...messages } : messages));
   }
   return catalogues;
+}
+
+function merge(earlier: unknown, later: any): any {
+  if (!isTable(earlier) || !isTable(later) || Array.isArray(later)) return later;
+  const merged = { ...earlier, ...later };
+  for (const name of Object.keys(later)) if (has(earlier, name)) merged[name] = merge(earlier[name], later[name]);
+  return merged;
 }
 
 /** A catalogue without the words that open its messages. Most sound translations then equal their originals. */
@@ -117,8 +133,12 @@ function compare(
     for (const key of leaves(table[name], prefix + name)) report({ locale, kind, key });
   };
   // Languages differ in their plural forms, but all have `other`, and most have `one`.
-  const isPlural = (name: string) => PLURAL_FORM.test(name) && name.replace(/[a-z]+$/, "other") in original;
+  const isPlural = (name: string) => PLURAL_FORM.test(name) && has(original, otherForm(name));
   const isOptional = (name: string) => isPlural(name) && (!name.endsWith("one") || NO_SINGULAR.test(locale));
+  // One language may count with a single message, `item`, where another has `item_one` and `item_other`.
+  const isSplit = (name: string, single: Messages, split: Messages) =>
+    isText(single[name]) && has(split, `${name}_other`) && !has(single, `${name}_other`);
+  const isJoined = (name: string) => !has(original, stem(name)) && isSplit(stem(name), translated, original);
 
   const names = suspects?.size ? [...suspects.keys()] : [...new Set([original, translated].flatMap(Object.keys))];
   const shared: string[] = [];
@@ -126,31 +146,58 @@ function compare(
   names.forEach((name) => {
     if (!has(original, name)) extra.push(name);
     else if (has(translated, name)) shared.push(name);
-    else if (!isOptional(name)) reportAll("missing", original, name);
+    else if (!isOptional(name) && !isSplit(name, original, translated) && !isJoined(name))
+      reportAll("missing", original, name);
   });
   for (const name of shared) {
     const source = original[name];
     const message = translated[name];
     if (isTable(source) && isTable(message))
       compare(source, message, suspects?.get(name), `${prefix}${name}.`, locale, report);
+    else if (isText(source) && isPluralTable(message))
+      for (const form of Object.keys(message)) check(`${name}.${form}`, source, message[form], form !== "other");
+    else if (isPluralTable(source) && isText(message)) check(name, source.other, message);
     else if (isTable(source) || isTable(message)) reportAll("missing", original, name);
-    else if (source && !message) report({ locale, kind: "empty", key: prefix + name });
-    else check(name, source, message);
+    else check(name, source, message, isPlural(name));
   }
   for (const name of extra) {
-    if (isPlural(name)) check(name, original[name.replace(/[a-z]+$/, "other")], translated[name]);
+    if (isPlural(name)) check(name, original[otherForm(name)], translated[name], true);
+    else if (isSplit(stem(name), original, translated))
+      check(name, original[stem(name)], translated[name], !name.endsWith("other"));
+    else if (isSplit(name, translated, original)) check(name, original[`${name}_other`], translated[name]);
     else reportAll("extra", translated, name);
   }
 
-  function check(name: string, source: unknown, message: unknown) {
-    const expected = placeholders(String(source));
-    const found = placeholders(String(message));
+  /** A form such as "One file" needs no number. */
+  function check(name: string, source: unknown, message: unknown, mayOmitCount = false) {
+    if (message === "" || message === null) {
+      if (source) report({ locale, kind: "empty", key: prefix + name });
+      return;
+    }
+    let [text, translation] = [String(source), String(message)];
+    if (DATE_FORMAT.test(text)) [text, translation] = [text, translation].map((each) => each.replace(/%(?!\{)/g, ""));
+    // Outside Rails, `%{n}` is how Turkish writes `{n}%`.
+    if (text.includes("{") && !text.includes("%{")) translation = translation.replaceAll("%{", "{");
+    const expected = placeholders(text);
+    const found = placeholders(translation);
     if (expected === found) return;
-    // "One file" needs no number.
-    const uncounted = (names: string) => names.replace(/\{+count\}+/, "").replaceAll(" ", "");
-    if (isPlural(name) && uncounted(expected) === uncounted(found)) return;
+    const uncounted = (names: string) => names.replace(/%?\{+count\}+/, "").replaceAll(" ", "");
+    if (mayOmitCount && uncounted(expected) === uncounted(found)) return;
     report({ locale, kind: "placeholders", key: prefix + name, expected, found });
   }
+}
+
+function otherForm(name: string): string {
+  return name.replace(/[a-z]+$/, "other");
+}
+
+function stem(name: string): string {
+  return name.replace(FORM_SUFFIX, "");
+}
+
+/** Rails' `{one: .., other: ..}`. */
+function isPluralTable(value: unknown): value is Messages {
+  return isTable(value) && isText(value.other) && Object.keys(value).every((name) => FORM_SUFFIX.test(`_${name}`));
 }
 
 /** A message's placeholders, in a form that is equal if they can take the same arguments. */
@@ -160,9 +207,11 @@ function placeholders(message: string): string {
   let position = 0;
   const names = found
     .filter((each) => each !== "%%")
-    .map((each) =>
-      each[0] === "{" ? each.replace(/\s+|,[^}]*/g, "") : /[$(]/.test(each) ? each : `%${++position}$${each.slice(1)}`,
-    );
+    .map((each) => {
+      // Spaces, a format and i18next's `{{- unescaped}}` do not change the argument.
+      if (each.endsWith("}")) return each.replace(/\s+|,[^}]*/g, "").replace("{{-", "{{");
+      return /[$(<]/.test(each) ? each : `%${++position}$${each.slice(1)}`;
+    });
   return [...new Set(names)].sort().join(" ");
 }
 
@@ -189,6 +238,10 @@ function countLeaves(table: Messages): number {
 /** Unlike `Object.hasOwn`, this does not count the `length` of a list. */
 function has(table: Messages, name: string): boolean {
   return Object.prototype.propertyIsEnumerable.call(table, name);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
 }
 
 function isTable(value: unknown): value is Messages {
