@@ -1,5 +1,5 @@
 // Holds benchmark results against a baseline. A slowdown must pass the threshold and stand clear of the noise.
-import { file, glob, handoff } from "clearings";
+import { file, glob, grep, handoff } from "clearings";
 
 type Input = { path: string; baseline?: string; saved?: string; threshold: number; top: number };
 /** A mean with its 95% confidence interval. */
@@ -13,6 +13,8 @@ const ORDER: Verdict[] = ["failed", "missing", "regressed", "unclear", "improved
 const FAULTS = ORDER.slice(0, 4);
 /** Student's t at 95%, by degrees of freedom from 1. Beyond these, 2.1 or less. */
 const STUDENT = [12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.2, 2.18, 2.16, 2.14, 2.13];
+/** A whole `estimates.json` as criterion writes it: one line, with the mean first, and no `NaN`. */
+const ESTIMATES = /^\{"mean":\{[a-z\d_"{}:,.+-]*\},"median":.*\}\}$/;
 
 export default function ({ path, baseline, saved, threshold, top }: Input) {
   const format = file(path).stat().kind === "directory" ? "criterion" : "hyperfine";
@@ -32,7 +34,7 @@ export default function ({ path, baseline, saved, threshold, top }: Input) {
   const compared = [...pairs.values()].filter(({ before, after }) => before && after);
   if (compared.length === 0)
     return handoff("No benchmark has both a result and a baseline.", { names: [...pairs.keys()].slice(0, 10) });
-  if (compared.every(({ before, after }) => before!.mean === after!.mean && before!.low === after!.low)) {
+  if (compared.every(isCopy)) {
     return handoff("The baseline is a copy of the results, so nothing was compared.", { path });
   }
 
@@ -56,11 +58,14 @@ export default function ({ path, baseline, saved, threshold, top }: Input) {
   };
 }
 
-function judge(
-  { before, after, relative }: Pair,
-  threshold: number,
-): Judgement {
-  if (!after) return { verdict: "missing" };
+/** Criterion saves a baseline by copying `new`, so the two stay equal until the benchmark runs again. */
+function isCopy({ before, after, relative }: Pair): boolean {
+  return !relative && before?.mean === after?.mean && before?.low === after?.low;
+}
+
+function judge(pair: Pair, threshold: number): Judgement {
+  const { before, after, relative } = pair;
+  if (!after || isCopy(pair)) return { verdict: "missing" };
   if (after.failed || before?.failed) return { verdict: "failed" };
   if (!before) return { verdict: "added", after: duration(after.mean) };
   const change = after.mean / before.mean - 1;
@@ -95,7 +100,7 @@ function hyperfine(path: string): Map<string, Estimate> {
   if (!Array.isArray(results)) throw new SyntaxError(`${path} is not from \`hyperfine --export-json\`.`);
   const estimates = new Map<string, Estimate>();
   for (const { command, mean, stddev, times = [], exit_codes = [] } of results) {
-    if (!(mean > 0)) throw new SyntaxError(`${path} has no time for \`${command}\`.`);
+    if (!(mean > 0 && mean < Infinity)) throw new SyntaxError(`${path} has no time for \`${command}\`.`);
     if (estimates.has(command))
       throw new SyntaxError(`${path} has \`${command}\` twice: name each with \`--command-name\`.`);
     const margin =
@@ -112,18 +117,29 @@ function criterion<Sets extends string[]>(root: string, ...sets: Sets) {
   const paths = glob(sets.map((set) => `${root}/**/${set}/estimates.json`));
   // The paths are sorted, so what the first and the last share, all do.
   const start = Math.min(rootLength(root, paths[0] ?? ""), rootLength(root, paths.at(-1) ?? ""));
+  const meanIn = meansOf(paths);
   return sets.map((set) => {
     const ending = `/${set}/estimates.json`;
     const estimates = new Map<string, Estimate>();
     paths.forEach((path) => {
       if (!`/${path}`.endsWith(ending)) return;
-      const { point_estimate: mean, confidence_interval: interval } = file(path).json()?.mean ?? {};
+      const { point_estimate: mean, confidence_interval: interval } = meanIn(path) ?? {};
       if (!Number.isFinite(mean) || !interval || (set !== "change" && mean <= 0))
         throw new SyntaxError(`${path} has no mean.`);
       estimates.set(path.slice(start, -ending.length), { mean, low: interval.lower_bound, high: interval.upper_bound });
     });
     return estimates;
   }) as { [Index in keyof Sets]: Map<string, Estimate> };
+}
+
+/** `grep` reads many files in one request to the host. Any that it does not match is read and judged on its own. */
+function meansOf(paths: string[]): (path: string) => any {
+  const plain = paths.filter((path) => !/[*?[\]{}\\]/.test(path));
+  const lines = new Map(plain.length > 0 ? grep(ESTIMATES, plain).map(({ path, text }) => [path, text]) : []);
+  return (path) => {
+    const line = lines.get(path);
+    return line ? JSON.parse(line.slice('{"mean":'.length, line.indexOf(',"median":'))) : file(path).json()?.mean;
+  };
 }
 
 /** Criterion ends a run by copying `new` over `base`, so only `change` remembers the run before. */
