@@ -94,7 +94,7 @@ function isRepinned({ version, origin }: Package, before: Package[]): boolean {
 function tomlLock(lockfile: Source): Lock {
   const packages = lockfile.toml().package;
   if (!Array.isArray(packages)) throw new SyntaxError("The lockfile lists no packages.");
-  const entries: Record<string, any[]> = Object.create(null);
+  const entries: Lock["entries"] = Object.create(null);
   for (const [name, alike] of Map.groupBy(packages, (entry) => entry.name)) {
     alike.forEach((entry, index) => (entries[`${name} ${index}`] = entry));
   }

@@ -69,9 +69,7 @@ export default function ({ path, top }: Input) {
 
 function textLog(log: Source, head: string[]): Counts | undefined {
   const records = readRecords(log);
-  const spellings = records
-    .group(["level"], { count: "count" })
-    .map(({ level, count }) => ({ count, level: level && withStatusClass(level) }));
+  const spellings = spellingsIn(records);
   if (spellings.length === 0) return undefined;
   const fold = (rows: Rows) =>
     rows
@@ -99,6 +97,11 @@ function textLog(log: Source, head: string[]): Counts | undefined {
     }
   }
   return { format: "text", levels: countLevels(spellings), errors: merge(errors), common };
+}
+
+function spellingsIn(records: Rows): Record<string, any>[] {
+  const groups = records.group(["level"], { count: "count" });
+  return groups.map(({ level, count }) => ({ count, level: level && withStatusClass(level) }));
 }
 
 /** A request among other records has the first digit of its status as its level. */
@@ -149,9 +152,7 @@ function keysOf(record: any): { level: string; text?: string } | undefined {
 /** A web server's log, where the class of the status stands for the level. */
 function accessLog(log: Source, head: string[], lines: number): Counts {
   const requests = log.match(ACCESS, { line: "line" });
-  const spellings = requests
-    .group(["level"], { count: "count" })
-    .map(({ level, count }) => ({ count, level: withStatusClass(level) }));
+  const spellings = spellingsIn(requests);
   // A container's log has the server's error log among the requests.
   const mixed = spellings.reduce((sum, { count }) => sum + count, 0) < lines ? textLog(log, head) : undefined;
   if (mixed && Object.keys(mixed.levels).some((level) => !level.endsWith("XX"))) return mixed;
@@ -199,9 +200,10 @@ function commonest(patterns: Pattern[], top: number): Pattern[] {
 
 /** Adds each error's first occurrence as it was written, reading no further than the last of them. */
 function withExamples(log: Source, errors: Pattern[]): Pattern[] {
-  const last = Math.max(0, ...errors.map(({ line = 0 }) => line));
+  const lines = errors.map(({ line = 0 }) => line);
+  const last = Math.max(0, ...lines);
   if (last === 0) return errors;
-  for (const { line, text } of readRecords(log).where({ line: errors.map(({ line = 0 }) => line) })) {
+  for (const { line, text } of readRecords(log).where({ line: lines })) {
     const error = errors.find((error) => error.line === line)!;
     if (shorten(text) !== error.message) error.example = shorten(text);
     if (line === last) break;

@@ -111,11 +111,8 @@ function checkChangelog(path: string | undefined, version: string): Finding[] {
   const fault = (detail: string): Finding[] => [{ kind: "changelog", where: path ?? CHANGELOGS[0], detail }];
   if (path === undefined) return fault("there is no changelog");
   // A heading with a version starts with `#`, or has a rule below it.
-  const heading = /^(?:#+ (?:\S+ )?\S*\d\.\d.*|.*\d\.\d.*\n[=-]{3,})$/m;
-  const pieces = file(path)
-    .text()
-    .replaceAll("\r\n", "\n")
-    .split(new RegExp(`(${heading.source})`, "m"));
+  const heading = /^(#+ (?:\S+ )?\S*\d\.\d.*|.*\d\.\d.*\n[=-]{3,})$/m;
+  const pieces = file(path).text().replaceAll("\r\n", "\n").split(heading);
   const versionAt = (index: number) => /\d+(?:\.\d+)+(?:-?[A-Za-z][\w.]*)?(?:\+[\w.]+)?/.exec(pieces[index])![0];
   for (let index = 1; index < pieces.length; index += 2) {
     if (spelling(versionAt(index)) !== spelling(version)) continue;

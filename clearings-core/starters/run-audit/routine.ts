@@ -21,6 +21,7 @@ type Finding = {
 
 const CONFIGS = "{config,hparams,params,args}.{json,yaml,yml,toml}";
 const METRICS = "{metrics,history,progress}.{jsonl,csv}";
+const TABLE = /\.(?:jsonl|csv)$/;
 const SEED_IN_NAME = /(?:^|[-_/.,])(?:seed|s)[-_=]?(\d+)(?=$|[-_/.,])/;
 const SEED_KEY = /(?:^|\.)(?:random_)?seed$/;
 const BAD_LOSS = /"([^"]*[Ll]oss[^"]*)": ?"?-?(?:NaN|nan|Infinity|inf)\b/;
@@ -83,7 +84,7 @@ function findRuns(root: string, findings: Finding[]): Run[] {
   const folders = Map.groupBy(found, (path) => path.replace(/(?:^|\/)(?:\.hydra\/)?[^/]*$/, ""));
   const runs: Run[] = [];
   for (const [folder, paths] of folders) {
-    const metrics = paths.find((path) => /\.(?:jsonl|csv)$/.test(path));
+    const metrics = paths.find((path) => TABLE.test(path));
     // A config above other runs describes the sweep, and is not a run.
     if (
       !metrics &&
@@ -92,7 +93,7 @@ function findRuns(root: string, findings: Finding[]): Run[] {
       continue;
     const name = below(root, `${folder}/`).slice(0, -1) || ".";
     const run: Run = { name, metrics };
-    const config = paths.find((path) => !/\.(?:jsonl|csv)$/.test(path));
+    const config = paths.find((path) => !TABLE.test(path));
     try {
       run.config =
         config && file(config)[config.endsWith(".json") ? "json" : config.endsWith(".toml") ? "toml" : "yaml"]();
