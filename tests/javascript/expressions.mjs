@@ -2,6 +2,7 @@
 //
 // `<num>` stands for an expression of that type, `<$num>` for a variable that may be assigned, and
 // `<a¦b>` for one of its choices. Whatever is stored is cut short first, so nothing grows unbounded.
+// A callback may add to the array that it walks, which would double it, so it walks only a `few`.
 // Powers are rounded, since their last bit is not always that of Node 20.
 
 const lines = (text) => text.trim().split(/\s*\n\s*/);
@@ -49,7 +50,7 @@ export const templates = {
     <str>.search(<re>)
     Math.sign(<str>.localeCompare(<str>))
     <arr>.<indexOf¦lastIndexOf¦push¦unshift>(<any>)
-    <arr>.<findIndex¦findLastIndex>((v) => v <==¦===¦≺> <any>)
+    few(<arr>).<findIndex¦findLastIndex>((v) => v <==¦===¦≺> <any>)
     <arr>.reduce((sum, v) => sum + Number(v), <num>)
     Math.<floor¦ceil¦round¦trunc¦abs¦sign¦sqrt¦fround¦clz32>(<num>)
     Math.<min¦max¦imul>(<any>, <num>)
@@ -107,7 +108,7 @@ export const templates = {
     <str>.<includes¦startsWith¦endsWith>(<str>)
     <re>.test(<str>)
     <arr>.includes(<any>)
-    <arr>.<some¦every>((v) => v <≻¦!==> <any>)
+    few(<arr>).<some¦every>((v) => v <≻¦!==> <any>)
     <map>.<has¦delete>(<key>)
     <set>.<has¦delete>(<key>)
   `),
@@ -121,7 +122,7 @@ export const templates = {
     <arr>[<$num>++]
     <arr>.<pop¦shift>()
     <arr>.at(<small>)
-    <arr>.<find¦findLast>((v) => v ≻ <num>)
+    few(<arr>).<find¦findLast>((v) => v ≻ <num>)
     <str>[<small>]
     <obj>.<a¦b¦c¦n>
     <obj>[<key>]
@@ -156,10 +157,10 @@ export const templates = {
     <arr>.concat(<arr>, <stored>)
     <arr>.<reverse¦sort¦toSorted¦toReversed¦flat>()
     <arr>.filter((v) => typeof v === "number" && v === v).sort((p, q) => <p - q¦q - p>)
-    <arr>.map((v, at) => cut(v + at + <any>))
+    few(<arr>).map((v, at) => cut(v + at + <any>))
     <arr>.slice(0, 4).map((v) => cut(<fn>(v)))
-    <arr>.filter((v) => v <!=¦≺> <any>)
-    <arr>.flatMap((v) => [v, <stored>])
+    few(<arr>).filter((v) => v <!=¦≺> <any>)
+    few(<arr>).flatMap((v) => [v, <stored>])
     Object.<keys¦values>(<obj>)
     Object.entries(<obj>).map(([k, v]) => cut(k + v))
     <str>.slice(0, 20).split(<str>)

@@ -20,6 +20,7 @@ function show(v) {
 }
 function note(...values) { notes.push(values.map(show).join(" ")); return values[0]; }
 const cut = (v) => (typeof v === "string" ? v.slice(0, 12) : v);
+const few = (list) => (list.length > 16 ? list.slice(0, 16) : list);
 const fuel = () => left-- > 0;
 function risky(v) { if (!v) throw new RangeError("no"); return v; }
 function* count(n) { try { for (let i = 0; i < n; i++) yield i; } finally { note("closed"); } }
