@@ -5,9 +5,14 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn compare(current: &str, target: &str) -> Report {
+    compare_renaming(current, target, &[])
+}
+
+fn compare_renaming(current: &str, target: &str, renames: &[&str]) -> Report {
     let [current, target] = [current, target]
         .map(|sql| SchemaFile { path: Path::new("a.sql"), form: SchemaForm::Sql(sql) });
-    let options = MigrationOptions { allow_destructive: true, ..MigrationOptions::default() };
+    let renames = renames.iter().map(|it| it.parse().unwrap()).collect();
+    let options = MigrationOptions { allow_destructive: true, renames };
     compare_databases(&SqliteScratches, current, target, &options).unwrap()
 }
 
@@ -124,10 +129,7 @@ fn a_rebuild_keeps_row_ids_and_the_sequence() {
     };
     let current = tables("INT")
         + "INSERT INTO t VALUES (1, 1), (9, 9); DELETE FROM t WHERE id = 9; INSERT INTO u (rowid) VALUES (7);";
-    let mut migrated = database(&current);
-    migrated
-        .execute(compare(&current, &tables("TEXT")).details["migration"].as_str().unwrap())
-        .unwrap();
+    let mut migrated = migrated(&current, &tables("TEXT"));
     migrated.execute("INSERT INTO t (a) VALUES ('new')").unwrap();
     assert_eq!(
         migrated.text("SELECT max(id) || ',' || (SELECT rowid FROM u) FROM t").unwrap(),
@@ -142,6 +144,7 @@ fn what_the_rows_do_not_fit_fails_the_rehearsal() {
         ("a NOT NULL ON CONFLICT IGNORE", "", "NOT NULL constraint failed: t.a"),
         ("a UNIQUE ON CONFLICT REPLACE", "", "UNIQUE constraint failed: t.a"),
         ("a REFERENCES p", "", "break a foreign key"),
+        ("a", "CREATE VIRTUAL TABLE f USING fts5(gone, content=t)", "gone"),
         ("a", "CREATE VIEW v AS SELECT gone FROM t", "view v"),
     ] {
         let report = compare(
@@ -164,9 +167,122 @@ fn a_type_change_that_alters_values_is_destructive() {
         ("INTEGER", "9007199254740993", "REAL", "destructive"),
         ("INTEGER", "9007199254740993", "TEXT", "review"),
         ("INTEGER", "7", "BIGINT", "safe"),
+        ("REAL", "1700000000.123456", "TEXT", "destructive"),
+        ("REAL", "0.1", "TEXT", "review"),
     ] {
         let current = format!("CREATE TABLE t (a {from}); INSERT INTO t VALUES ({value})");
         let report = compare(&current, &format!("CREATE TABLE t (a {to})"));
         assert_eq!(report.findings[0].safety.unwrap().as_str(), label, "{value} as {to}");
     }
+}
+
+/// The database `current`, once its migration to `target` has run.
+fn migrated(current: &str, target: &str) -> Box<dyn Scratch> {
+    let (report, mut database) = (compare(current, target), database(current));
+    let migration = report.details["migration"].as_str();
+    database.execute(migration.unwrap_or_else(|| panic!("{report:#?}"))).unwrap();
+    database
+}
+
+fn last_message(current: &str, target: &str) -> String {
+    compare(current, target).findings.pop().unwrap().message
+}
+
+#[test]
+fn any_converts_values_once_its_table_is_not_strict() {
+    let current = "CREATE TABLE t (a ANY) STRICT; INSERT INTO t VALUES ('007')";
+    let report = compare(current, "CREATE TABLE t (a ANY)");
+    assert_eq!(report.findings[0].safety.unwrap().as_str(), "destructive");
+}
+
+#[test]
+fn no_row_id_is_made_up_for_a_null() {
+    let current = "CREATE TABLE t (id INTEGER); INSERT INTO t VALUES (NULL)";
+    let message = last_message(current, "CREATE TABLE t (id INTEGER PRIMARY KEY)");
+    assert!(message.contains("t.id must not be NULL"), "{message}");
+}
+
+#[test]
+fn the_case_of_double_quoted_text_counts() {
+    let schema = |word| {
+        format!(
+            "CREATE TABLE t (a CHECK (a IN (\"{word}\")), b AS (\"{word}\"));
+            CREATE VIEW v AS SELECT a FROM t WHERE a = \"{word}\""
+        )
+    };
+    let findings = compare(&schema("new"), &schema("NEW")).findings;
+    let kinds: Vec<_> = findings.iter().map(|it| it.kind.as_str()).collect();
+    let expected =
+        ["alter-column", "drop-constraint", "add-constraint", "drop-view", "create-view"];
+    assert_eq!(kinds, expected);
+}
+
+#[test]
+fn each_foreign_key_is_judged_by_itself() {
+    let schema =
+        |child| format!("CREATE TABLE p (id INTEGER PRIMARY KEY); CREATE TABLE c ({child});");
+    let current = schema("a REFERENCES p, b") + "INSERT INTO c VALUES (9, 9)";
+    assert!(last_message(&current, &schema("a, b REFERENCES p")).contains("break a foreign key"));
+    assert!(compare(&current, &schema("a REFERENCES p, b NOT NULL")).ok);
+
+    let linked = schema("a REFERENCES p") + "INSERT INTO p VALUES (1); INSERT INTO c VALUES (1)";
+    assert!(last_message(&linked, "CREATE TABLE c (a REFERENCES p)").contains("break a foreign"));
+}
+
+#[test]
+fn a_key_that_fits_no_parent_bars_neither_its_repair_nor_other_changes() {
+    let schema = |parent, other| {
+        format!(
+            "CREATE TABLE p (a {parent}); CREATE TABLE c (a REFERENCES p (a)); CREATE TABLE u ({other})"
+        )
+    };
+    assert!(compare(&schema("", "a"), &schema("", "a, b")).ok);
+    assert!(compare(&schema("", "a"), &schema("UNIQUE", "a")).ok);
+}
+
+#[test]
+fn a_rebuilt_table_has_statistics_if_it_had() {
+    let schema = |kind| format!("CREATE TABLE t (a {kind}); CREATE INDEX i ON t (a);");
+    let current = schema("INT") + "INSERT INTO t VALUES (1), (2); ANALYZE";
+    let mut database = migrated(&current, &schema("TEXT"));
+    assert_eq!(database.text("SELECT stat FROM sqlite_stat1 WHERE idx = 'i'").unwrap(), "2 1");
+}
+
+#[test]
+fn a_search_table_stays_in_step_with_its_content() {
+    // SQLite takes a table of this name for a part of `post`.
+    let table = |id| {
+        format!(
+            "CREATE TABLE post_content (id {id}, a); CREATE VIEW v AS SELECT rowid AS n, a FROM post_content;"
+        )
+    };
+    let rows = "INSERT INTO post_content VALUES (2, 'apple'), (1, 'pear');";
+    for module in [
+        "fts5(a, content=post_content)",
+        "fts4(a, content=\"post_content\")",
+        "fts5(a, content = 'v', content_rowid = n)",
+    ] {
+        let search = format!("CREATE VIRTUAL TABLE post USING {module};");
+        let filled = table("INT") + rows + &search + "INSERT INTO post (post) VALUES ('rebuild');";
+        for (current, target) in [
+            (table("INT") + rows, table("INT") + &search),
+            (filled.clone(), table("INTEGER PRIMARY KEY") + &search),
+        ] {
+            let found = "SELECT group_concat(a) FROM post WHERE post MATCH 'apple'";
+            assert_eq!(migrated(&current, &target).text(found).unwrap(), "apple", "{target}");
+        }
+        let mut unindexed = migrated(&filled, &table("INT"));
+        assert_eq!(unindexed.text("SELECT group_concat(a) FROM v").unwrap(), "apple,pear");
+    }
+}
+
+#[test]
+fn a_rename_may_not_leave_a_search_table_without_its_content() {
+    let schema =
+        |name| format!("CREATE TABLE {name} (a); CREATE VIRTUAL TABLE f USING fts5(a, content=p)");
+    let report = compare_renaming(&schema("p"), &schema("q"), &["p=q"]);
+    assert!(
+        !report.ok && report.findings[1].message.contains("`f` no longer works"),
+        "{report:#?}"
+    );
 }

@@ -1,6 +1,6 @@
 //! A schema as SQLite describes it, in a form that two can be compared in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -10,9 +10,13 @@ use super::{Scratch, sql};
 
 const OBJECTS: &str = r"
     SELECT json_group_array(json_object('kind', type, 'name', name, 'table', tbl_name, 'sql', sql))
-    FROM sqlite_schema
-    WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\'
-        AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')";
+    FROM sqlite_schema WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite\_%' ESCAPE '\'";
+
+/// The tables that are named as parts of a virtual table.
+const SHADOWS: &str =
+    "SELECT json_group_array(lower(name)) FROM pragma_table_list WHERE type = 'shadow'";
+
+const PARENTS: &str = r#"SELECT json_group_array(lower("table")) FROM pragma_foreign_key_list(?)"#;
 
 const COLUMNS: &str = r#"
     SELECT json_group_array(json_object('name', name, 'declared', type, 'default', dflt_value,
@@ -77,13 +81,16 @@ pub(super) struct Object {
 }
 
 impl Object {
+    pub(super) fn is_virtual(&self) -> bool {
+        self.sql.starts_with("CREATE VIRTUAL")
+    }
+
     pub(super) fn is_unique(&self) -> bool {
         self.sql.starts_with("CREATE UNIQUE")
     }
 
     pub(super) fn means_the_same_as(&self, other: &Self) -> bool {
-        let meaning = |it: &Self| sql::words(&it.sql).into_iter().filter(|word| word != "asc");
-        meaning(self).eq(meaning(other))
+        sql::are_alike(&self.sql, &other.sql)
     }
 }
 
@@ -99,6 +106,8 @@ pub(super) struct Table {
     pub(super) rules: BTreeMap<Vec<String>, String>,
     /// The column that is the row id.
     pub(super) row_id: Option<String>,
+    /// The tables that its foreign keys refer to.
+    pub(super) parents: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -136,10 +145,13 @@ fn ask<T: DeserializeOwned>(db: &mut dyn Scratch, query: &str, table: &str) -> R
 impl Layout {
     pub(super) fn read(db: &mut dyn Scratch) -> Result<Self, String> {
         let mut objects: Vec<Object> = ask(db, OBJECTS, "")?;
+        let mut shadows: HashSet<String> = ask(db, SHADOWS, "")?;
+        shadows.retain(|table| objects.iter().any(|object| object.owns(table)));
+        objects.retain(|it| it.kind != Kind::Table || !shadows.contains(&key(&it.name)));
         objects.sort_by_key(|object| object.kind);
         let mut layout = Self::default();
         for object in objects {
-            if object.kind == Kind::Table && !object.sql.starts_with("CREATE VIRTUAL") {
+            if object.kind == Kind::Table && !object.is_virtual() {
                 layout.tables.insert(key(&object.name), Table::read(db, object)?);
             } else {
                 layout.objects.insert((object.kind, key(&object.name)), object);
@@ -156,6 +168,8 @@ impl Table {
     ) -> Result<Self, String> {
         let mut columns: Vec<Column> = ask(db, COLUMNS, &name)?;
         let mut rules: Vec<String> = ask(db, KEYS, &name)?;
+        let has_parents = rules.iter().any(|rule| rule.starts_with("FOREIGN KEY"));
+        let parents = if has_parents { ask(db, PARENTS, &name)? } else { Vec::new() };
         let has_key_index = rules.iter().any(|rule| rule.starts_with("PRIMARY KEY"));
         let row_id = columns.iter_mut().find(|it| it.in_key && !has_key_index).map(|column| {
             column.not_null = true;
@@ -193,12 +207,24 @@ impl Table {
             options: options.join(" "),
             rules: rules.into_iter().map(|rule| (sql::words(&rule), rule)).collect(),
             row_id,
+            parents,
             sql: statement,
         })
     }
 
     pub(super) fn has_rule(&self, rule: &str) -> bool {
-        self.rules.contains_key(&sql::words(rule))
+        self.rules.get(&sql::words(rule)).is_some_and(|own| sql::are_alike(own, rule))
+    }
+
+    /// The column that is the row id, if its values come from `old`.
+    pub(super) fn copied_row_id(&self, old: &Self) -> Option<&String> {
+        self.row_id.as_ref().filter(|column| old.columns.contains_key(*column))
+    }
+
+    /// How SQLite stores the values of one of its columns.
+    pub(super) fn affinity(&self, column: &Column) -> &'static str {
+        let keeps_any = column.declared.eq_ignore_ascii_case("any") && self.has_rule("STRICT");
+        if keeps_any { "BLOB" } else { affinity(&column.declared) }
     }
 }
 

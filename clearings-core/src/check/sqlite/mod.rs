@@ -6,6 +6,7 @@ mod layout;
 mod plan;
 mod rename;
 mod script;
+mod search;
 mod snapshot;
 mod sql;
 mod tables;
@@ -167,6 +168,10 @@ fn rehearse(copy: &mut dyn Scratch, migration: &str, wanted: &Layout) -> Result<
     let reached = Layout::read(copy)?;
     if let Some(left) = Plan::between(&reached, wanted, copy)?.findings.first() {
         return Err(format!("one change is not made ({})", left.message));
+    }
+    for search in wanted.objects.values().filter(|it| it.content().is_some()) {
+        let read = copy.execute(&format!("SELECT * FROM {} LIMIT 1", sql::name(&search.name)));
+        read.map_err(|cause| format!("search table `{}` no longer works ({cause})", search.name))?;
     }
     // Any rename has SQLite resolve every view and trigger, and name one that no longer works.
     copy.execute("CREATE TABLE _rehearsal (a); ALTER TABLE _rehearsal RENAME TO _rehearsed")

@@ -17,6 +17,12 @@ pub(super) struct Plan<'a> {
     pub(super) altered_tables: Vec<Alteration<'a>>,
     /// New and changed ones, and those that go with a rebuilt table.
     pub(super) created_objects: Vec<&'a Object>,
+    /// The search tables to fill from their content.
+    pub(super) refilled: Vec<&'a Object>,
+    /// The rebuilt tables that had statistics.
+    pub(super) analysed: Vec<&'a Table>,
+    /// The tables whose foreign keys may break, and whether those can be checked beforehand.
+    pub(super) children: Vec<(&'a Table, bool)>,
 }
 
 impl<'a> Plan<'a> {
@@ -56,7 +62,44 @@ impl<'a> Plan<'a> {
             );
             plan.dropped_tables.push(table);
         }
+        plan.follow_up(new, db);
         Ok(plan)
+    }
+
+    /// Finds what else depends on the tables and views that change.
+    fn follow_up(&mut self, new: &'a Layout, db: &mut dyn Scratch) {
+        let mut made: HashSet<_> = self.rebuilds().map(|it| key(&it.new.name)).collect();
+        made.extend(self.created_tables.iter().map(|it| key(&it.name)));
+        let defined = self.created_objects.iter().filter(|it| it.name == it.table);
+        made.extend(defined.map(|it| key(&it.name)));
+
+        for search in new.objects.values() {
+            let Some(content) = search.content() else { continue };
+            if made.contains(&key(&search.name)) || new.draws_on(&content, &|it| made.contains(it))
+            {
+                let message = format!("Fill search table `{}` from `{content}`.", search.name);
+                let finding = Finding::change(Safety::Safe, "fill-search", message);
+                self.findings.push(finding.with("table", &search.name));
+                self.refilled.push(search);
+            }
+        }
+
+        let statistics =
+            |it: &Table| format!("sqlite_stat1 WHERE tbl = {}", sql::literal(&it.name));
+        let rebuilt = self.rebuilds().map(|it| it.new);
+        self.analysed = rebuilt.filter(|it| count(db, &statistics(it)).unwrap_or(0) > 0).collect();
+
+        let mut parents = made.clone();
+        parents.extend(self.dropped_tables.iter().map(|it| key(&it.name)));
+        let keys = self.dropped_objects.iter().filter(|it| it.is_unique());
+        parents.extend(keys.map(|it| key(&it.table)));
+        for (name, table) in new.tables.iter().filter(|(_, table)| !table.parents.is_empty()) {
+            if made.contains(name) || table.parents.iter().any(|it| parents.contains(it)) {
+                // SQLite prepares no check of a table that is missing, or whose key fits no parent.
+                let check = format!("EXPLAIN PRAGMA foreign_key_check({})", sql::name(&table.name));
+                self.children.push((table, db.execute(&check).is_ok()));
+            }
+        }
     }
 
     pub(super) fn rebuilds(&self) -> impl Iterator<Item = &Alteration<'a>> {
@@ -97,6 +140,7 @@ pub(super) fn count(db: &mut dyn Scratch, source: &str) -> Result<usize, String>
 
 fn dropping(object: &Object, comes_back: bool) -> Finding {
     let (safety, remark) = match object.kind {
+        Kind::Table if object.content().is_some() => (Safety::Review, ", which is only an index"),
         Kind::Table => (Safety::Destructive, ", with all its rows"),
         Kind::Index if object.is_unique() => (Safety::Review, ", which kept its values unique"),
         Kind::Index => (Safety::Safe, ""),

@@ -11,12 +11,13 @@ use super::tables::{Alteration, only_in};
 
 /// What a table is called while it is rebuilt.
 const OLD: &str = "_rebuilding";
-const VIOLATIONS: &str = "(SELECT count(*) FROM pragma_foreign_key_check)";
 
 #[derive(Default)]
 struct Script {
     text: String,
     marks: usize,
+    /// What the rows must fit, in words. The first has the mark -1.
+    demands: Vec<String>,
 }
 
 pub(super) fn write(renames: &[Step], plan: &Plan<'_>, target: &Layout) -> String {
@@ -28,20 +29,13 @@ pub(super) fn write(renames: &[Step], plan: &Plan<'_>, target: &Layout) -> Strin
         let label = finding.safety.map_or("", |safety| safety.as_str());
         script.line(&format!("-- {label}: {}", finding.message.replace(char::is_control, " ")));
     }
-    let has_foreign_keys = target
-        .tables
-        .values()
-        .flat_map(|it| it.rules.values())
-        .any(|it| it.starts_with("FOREIGN KEY"));
-    let violations = if has_foreign_keys { VIOLATIONS } else { "0" };
     script.line("\nPRAGMA foreign_keys = OFF;\nPRAGMA legacy_alter_table = OFF;\nBEGIN;");
     script.line("CREATE TEMP TABLE _marks (mark);");
-    script.line(&format!("CREATE TEMP TABLE _before AS SELECT {violations} AS violations;"));
     script.require("NOT (SELECT foreign_keys FROM pragma_foreign_keys)");
     for step in renames {
         script.line(&step.sql);
     }
-    script.changes(plan);
+    script.keeping_keys(plan, |script| script.changes(plan));
     for table in renames.iter().filter_map(|step| step.finding.details.get("table")?.as_str()) {
         target
             .tables
@@ -49,7 +43,7 @@ pub(super) fn write(renames: &[Step], plan: &Plan<'_>, target: &Layout) -> Strin
             .into_iter()
             .for_each(|it| script.require_columns(it));
     }
-    script.finish(violations)
+    script.finish()
 }
 
 impl Script {
@@ -60,6 +54,46 @@ impl Script {
     fn require(&mut self, condition: &str) {
         self.marks += 1;
         self.line(&format!("INSERT INTO _marks SELECT {} WHERE {condition};", self.marks));
+    }
+
+    /// A requirement of the rows, which a failed migration gives as its cause.
+    fn demand(&mut self, words: String, condition: &str) {
+        self.demands.push(words);
+        self.line(&format!("INSERT INTO _marks SELECT -{} WHERE {condition};", self.demands.len()));
+    }
+
+    /// Demands that no foreign key is broken by more rows after `changes` than before.
+    fn keeping_keys(&mut self, plan: &Plan<'_>, changes: impl FnOnce(&mut Self)) {
+        if plan.children.is_empty() {
+            return changes(self);
+        }
+        self.line("CREATE TEMP TABLE _orphans (child, parent, columns, total);");
+        let count = |script: &mut Self, table: &Table, sign: &str| {
+            let table = literal(&table.name);
+            script.line(&format!(
+                "INSERT INTO _orphans SELECT {table}, lower(parent),
+  (SELECT group_concat(lower(\"from\")) FROM pragma_foreign_key_list({table}) WHERE id = fkid), {sign}count(*)
+  FROM pragma_foreign_key_check({table}) GROUP BY fkid UNION ALL SELECT {table}, '', '{sign}', 0;"
+            ));
+        };
+        for (table, _) in plan.children.iter().filter(|(_, is_checkable)| *is_checkable) {
+            count(self, table, "-");
+        }
+        changes(self);
+        self.line("");
+        for (table, _) in &plan.children {
+            count(self, table, "+");
+        }
+        // A count that failed has left no row of its sign.
+        self.require(&format!(
+            "(SELECT count(*) FROM _orphans WHERE parent = '' AND columns = '+') = {}",
+            plan.children.len()
+        ));
+        self.demand(
+            "no row may newly break a foreign key".to_owned(),
+            "NOT EXISTS (SELECT 1 FROM _orphans GROUP BY child, parent, columns HAVING sum(total) > 0)",
+        );
+        self.line("DROP TABLE temp._orphans;");
     }
 
     fn require_presence(&mut self, present: bool, kind: &str, object: &str) {
@@ -108,6 +142,15 @@ impl Script {
             self.line(&format!("\n{}", ended(&object.sql)));
             self.require_presence(true, object.kind.name(), &object.name);
         }
+        for search in plan.refilled.iter().map(|it| name(&it.name)) {
+            // The empty deletion sets `changes()` to 0, where a failed insertion leaves it.
+            self.line("\nDELETE FROM _marks WHERE 0;");
+            self.line(&format!("INSERT INTO {search} ({search}) VALUES ('rebuild');"));
+            self.require("changes()");
+        }
+        for table in &plan.analysed {
+            self.line(&format!("ANALYZE {};", name(&table.name)));
+        }
     }
 
     /// In legacy mode SQLite leaves other tables, views and triggers as they are, and does not mind
@@ -143,9 +186,14 @@ impl Script {
         let mut columns: Vec<_> = kept.map(|(_, column)| name(&column.name)).collect();
         let has_row_ids =
             |it: &Table| !it.has_rule("WITHOUT ROWID") && !it.columns.contains_key("_rowid_");
-        let is_copied = new.row_id.as_ref().is_some_and(|column| old.columns.contains_key(column));
-        if has_row_ids(old) && has_row_ids(new) && !is_copied {
-            columns.insert(0, "_rowid_".to_owned());
+        match new.copied_row_id(old).map(|column| &old.columns[column]) {
+            None if has_row_ids(old) && has_row_ids(new) => columns.insert(0, "_rowid_".to_owned()),
+            // SQLite would make up a number for a NULL.
+            Some(column) if !column.not_null => self.demand(
+                format!("{}.{} must not be NULL", new.name, column.name),
+                &format!("NOT EXISTS (SELECT 1 FROM {OLD} WHERE {} IS NULL)", name(&column.name)),
+            ),
+            _ => {}
         }
         if old.has_rule("AUTOINCREMENT") && new.has_rule("AUTOINCREMENT") {
             self.line(&format!(
@@ -164,21 +212,24 @@ impl Script {
         self.line(&format!("DROP TABLE {OLD};"));
     }
 
-    fn finish(mut self, violations: &str) -> String {
+    fn finish(mut self) -> String {
+        let mut columns =
+            "steps CONSTRAINT \"every step must take effect\" CHECK (steps)".to_owned();
+        let mut values = format!("count(*) FILTER (WHERE mark > 0) = {}", self.marks);
+        for (n, words) in (1..).zip(&self.demands) {
+            columns += &format!(",\n  rule{n} CONSTRAINT {} CHECK (rule{n})", name(words));
+            values += &format!(", count(*) FILTER (WHERE mark = -{n})");
+        }
         self.line(&format!(
             "
 CREATE TEMP TABLE _verdict (
-  steps CONSTRAINT \"every step must take effect\" CHECK (steps),
-  keys CONSTRAINT \"no row may newly break a foreign key\" CHECK (keys)
+  {columns}
 );
-INSERT INTO _marks SELECT 0 FROM _before WHERE {violations} <= violations;
-INSERT OR ROLLBACK INTO _verdict SELECT count(*) FILTER (WHERE mark > 0) = {}, count(*) FILTER (WHERE mark = 0) FROM _marks;
+INSERT OR ROLLBACK INTO _verdict SELECT {values} FROM _marks;
 DROP TABLE temp._verdict;
-DROP TABLE temp._before;
 DROP TABLE temp._marks;
 COMMIT;
-PRAGMA foreign_keys = ON;",
-            self.marks
+PRAGMA foreign_keys = ON;"
         ));
         self.text
     }

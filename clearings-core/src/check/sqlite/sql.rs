@@ -77,15 +77,33 @@ pub(super) fn inside(term: &str) -> Option<&str> {
 
 /// The tokens, spelt so that case and the quoting of names make no difference.
 pub(super) fn words(sql: &str) -> Vec<String> {
-    let plain = |token: &str| match token.as_bytes()[0] {
+    spans(sql).into_iter().map(|span| plain(&sql[span])).collect()
+}
+
+fn plain(token: &str) -> String {
+    match token.as_bytes()[0] {
         b'\'' => token.to_owned(),
         b'"' | b'`' | b'[' => {
             let name = token.get(1..token.len() - 1).unwrap_or_default();
             name.replace(&token[..1].repeat(2), &token[..1]).to_ascii_lowercase()
         }
         _ => token.to_ascii_lowercase(),
+    }
+}
+
+/// Whether two pieces of SQL differ only in spelling. A double-quoted word is text where it names
+/// nothing, so its case counts.
+pub(super) fn are_alike(one: &str, other: &str) -> bool {
+    fn tokens(sql: &str) -> Vec<&str> {
+        let all = spans(sql).into_iter().map(|span| &sql[span]);
+        all.filter(|token| !token.eq_ignore_ascii_case("asc")).collect()
+    }
+    let is_alike = |(a, b): (&&str, &&str)| match a.starts_with('"') && b.starts_with('"') {
+        true => a == b,
+        false => plain(a) == plain(b),
     };
-    spans(sql).into_iter().map(|span| plain(&sql[span])).collect()
+    let (one, other) = (tokens(one), tokens(other));
+    one.len() == other.len() && one.iter().zip(&other).all(is_alike)
 }
 
 /// A statement as SQLite keeps it, ended. It may have kept a comment after the last token.

@@ -1,6 +1,6 @@
 //! The changes to one table that both layouts have.
 
-use super::layout::{Column, Table, affinity};
+use super::layout::{Column, Table};
 use super::plan::count;
 use super::{Scratch, sql};
 use crate::check::report::counted;
@@ -33,7 +33,8 @@ pub(super) fn compare<'a>(
     let mut findings = Vec::new();
     for name in shared(new, old) {
         let (before, after) = (&old.columns[name], &new.columns[name]);
-        for (safety, change) in compare_columns(new, before, after, db)? {
+        let retyped = compare_types((old, before), (new, after), db)?;
+        for (safety, change) in retyped.into_iter().chain(compare_columns(before, after)) {
             let message = format!("Column `{table}.{}` {change}.", after.name);
             findings
                 .push(Finding::change(safety, "alter-column", message).with("name", &after.name));
@@ -43,10 +44,15 @@ pub(super) fn compare<'a>(
         (old, new, "drop-constraint", "loses", ""),
         (new, old, "add-constraint", "gains", ", which its rows must fit"),
     ] {
-        for (_, rule) in from.rules.iter().filter(|(meaning, _)| !to.rules.contains_key(*meaning)) {
+        for rule in from.rules.values().filter(|rule| !to.has_rule(rule)) {
             let message = format!("Table `{table}` {verb} {rule}{remark}.");
             findings.push(Finding::change(Safety::Review, kind, message));
         }
+    }
+    if let Some(name) = new.copied_row_id(old).filter(|_| old.row_id != new.row_id) {
+        let name = &new.columns[name].name;
+        let message = format!("The values of `{table}.{name}` replace the table's row ids.");
+        findings.push(Finding::change(Safety::Review, "replace-row-ids", message));
     }
     if !shared(old, new).eq(shared(new, old)) {
         let message = format!("The columns of `{table}` change their order.");
@@ -64,31 +70,33 @@ pub(super) fn compare<'a>(
     Ok((findings.collect(), Alteration { old, new, needs_rebuild }))
 }
 
-fn compare_columns(
-    table: &Table,
-    old: &Column,
-    new: &Column,
+fn shown(text: Option<&str>) -> &str {
+    text.filter(|it| !it.is_empty()).unwrap_or("none")
+}
+
+fn compare_types(
+    (old_table, old): (&Table, &Column),
+    (table, new): (&Table, &Column),
     db: &mut dyn Scratch,
-) -> Result<Vec<(Safety, String)>, String> {
-    let shown = |text: Option<&str>| text.filter(|it| !it.is_empty()).unwrap_or("none").to_owned();
-    let mut changes = Vec::new();
-    if sql::words(&old.declared) != sql::words(&new.declared) {
-        let change = format!(
-            "changes its type from {} to {}",
-            shown(Some(&old.declared)),
-            shown(Some(&new.declared))
-        );
-        changes.push(match affinity(&old.declared) == affinity(&new.declared) {
-            true => (Safety::Safe, format!("{change}, which SQLite stores alike")),
-            false => match altered_values(table, new, db)? {
-                0 => (Safety::Review, format!("{change}, which converts its values")),
-                lost => (
-                    Safety::Destructive,
-                    format!("{change}, which alters {}", counted(lost, "value")),
-                ),
-            },
-        });
+) -> Result<Option<(Safety, String)>, String> {
+    let is_stored_alike = old_table.affinity(old) == table.affinity(new);
+    let [from, to] = [old, new].map(|column| shown(Some(&column.declared)));
+    let change = match sql::words(&old.declared) == sql::words(&new.declared) {
+        true if is_stored_alike => return Ok(None),
+        true => format!("changes what {to} means, along with STRICT"),
+        false => format!("changes its type from {from} to {to}"),
+    };
+    if is_stored_alike {
+        return Ok(Some((Safety::Safe, format!("{change}, which SQLite stores alike"))));
     }
+    Ok(Some(match altered_values(table, new, db)? {
+        0 => (Safety::Review, format!("{change}, which converts its values")),
+        lost => (Safety::Destructive, format!("{change}, which alters {}", counted(lost, "value"))),
+    }))
+}
+
+fn compare_columns(old: &Column, new: &Column) -> Vec<(Safety, String)> {
+    let mut changes = Vec::new();
     if old.not_null != new.not_null {
         let change = if new.not_null {
             "becomes required, which fails if a row has NULL"
@@ -103,7 +111,8 @@ fn compare_columns(
         let [old, new] = [old, new].map(|column| shown(column.default.as_deref()));
         changes.push((Safety::Review, format!("changes its default from {old} to {new}")));
     }
-    if old.expression.as_deref().map(sql::words) != new.expression.as_deref().map(sql::words) {
+    let [before, after] = [old, new].map(|it| it.expression.as_deref().unwrap_or_default());
+    if !sql::are_alike(before, after) {
         changes.push(match (&old.expression, &new.expression) {
             (None, _) => {
                 (Safety::Destructive, "becomes generated, which replaces its values".to_owned())
@@ -112,13 +121,13 @@ fn compare_columns(
             (_, Some(expression)) => (Safety::Review, format!("is now generated by {expression}")),
         });
     }
-    Ok(changes)
+    changes
 }
 
 /// How many values would not come back the same from the new type, as `'007'` from `INTEGER`.
+/// The SQLite that runs the migration may be one that writes only 15 digits of a real.
 fn altered_values(table: &Table, column: &Column, db: &mut dyn Scratch) -> Result<usize, String> {
-    let keeps_any = table.has_rule("STRICT") && column.declared.eq_ignore_ascii_case("any");
-    let stored = if keeps_any { "BLOB" } else { affinity(&column.declared) };
+    let stored = table.affinity(column);
     let (table, column) = (sql::name(&table.name), sql::name(&column.name));
     db.execute(&format!(
         "CREATE TEMP TABLE _converted (before, after {stored});
@@ -127,7 +136,8 @@ fn altered_values(table: &Table, column: &Column, db: &mut dyn Scratch) -> Resul
     let altered = "_converted WHERE CASE typeof(before)
         WHEN 'text' THEN CAST(after AS TEXT) NOT IN (before, before || '.0')
         WHEN 'integer' THEN +before <> iif(typeof(after) = 'text', after + 0, +after)
-        WHEN 'real' THEN +before <> after + 0 END";
+        WHEN 'real' THEN +before <> iif(typeof(after) = 'text', printf('%!.15g', before), after) + 0
+        END";
     let count = count(db, altered)?;
     db.execute("DROP TABLE _converted").map(|()| count)
 }
