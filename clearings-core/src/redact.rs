@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) const MARK: &str = "[redacted]";
 
@@ -29,11 +29,16 @@ enum Key {
     Secret,
 }
 
+/// The fields that name their neighbour `value`, as in a list of headers or variables.
+const LABELS: [&str; 2] = ["name", "key"];
+
 impl Key {
-    fn of(key: &str) -> Self {
+    /// `value` is how the value's text starts, which tells a working directory from a password.
+    fn of(key: &str, value: &str) -> Self {
         let mut key = key.to_ascii_lowercase();
         key.retain(|c| c.is_ascii_alphabetic());
-        let is_pwd = key.ends_with("pwd") && !matches!(key.as_str(), "pwd" | "oldpwd");
+        let is_folder = matches!(key.as_str(), "pwd" | "oldpwd") && value.starts_with('/');
+        let is_pwd = key.ends_with("pwd") && !is_folder;
         if is_pwd || key.ends_with("token") || SECRET_WORDS.iter().any(|word| key.contains(word)) {
             Self::Secret
         } else if key.contains("token") && !key.contains("tokeni") {
@@ -42,6 +47,30 @@ impl Key {
             Self::Plain
         }
     }
+
+    fn of_field(fields: &Map<String, Value>, name: &str, value: &Value) -> Self {
+        let is_label = |name: &str| LABELS.iter().any(|it| name.eq_ignore_ascii_case(it));
+        let labels = || fields.iter().filter(|(name, _)| is_label(name));
+        let label =
+            name.eq_ignore_ascii_case("value").then(|| labels().find_map(|it| it.1.as_str()));
+        Self::of(label.flatten().unwrap_or(name), value.as_str().unwrap_or_default())
+    }
+
+    /// A header's name and its value also come as a pair. Other names may be a list of columns.
+    fn of_item(items: &[Value], index: usize) -> Self {
+        match items {
+            [Value::String(name), Value::String(text)] if index == 1 && is_header(name) => {
+                Self::of(name, text)
+            }
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// Whether a name is that of an HTTP header, whose value may have spaces.
+fn is_header(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.contains("authori") || name.contains("cookie") || name.starts_with("x-")
 }
 
 /// Hides secrets in JSON and in text.
@@ -66,7 +95,8 @@ impl Redactor {
         let mut redactor = Self::default();
         for (name, value) in variables {
             // Short values are switches such as `true`, which would blank ordinary words.
-            if value.len() >= 8 && (Key::of(&name) == Key::Secret || name.ends_with("_KEY")) {
+            if value.len() >= 8 && (Key::of(&name, &value) == Key::Secret || name.ends_with("_KEY"))
+            {
                 redactor.learn(&value);
             }
         }
@@ -96,11 +126,15 @@ impl Redactor {
         match value {
             Value::String(text) if key == Key::Secret => self.learn(text),
             Value::Number(number) if key == Key::Secret => self.learn(number.as_str()),
-            Value::Array(items) => items.iter().for_each(|item| self.learn_under(key, item)),
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.learn_under(key.max(Key::of_item(items, index)), item);
+                }
+            }
             Value::Object(fields) => {
-                fields
-                    .iter()
-                    .for_each(|(name, value)| self.learn_under(key.max(Key::of(name)), value));
+                for (name, value) in fields {
+                    self.learn_under(key.max(Key::of_field(fields, name, value)), value);
+                }
             }
             _ => {}
         }
@@ -116,10 +150,13 @@ impl Redactor {
             Value::String(text) if key == Key::Plain => self.text(text).into(),
             Value::String(_) => MARK.into(),
             Value::Number(_) if key == Key::Secret => MARK.into(),
-            Value::Array(items) => items.iter().map(|item| self.value_under(key, item)).collect(),
+            Value::Array(items) => (items.iter().enumerate())
+                .map(|(index, item)| self.value_under(key.max(Key::of_item(items, index)), item))
+                .collect(),
             Value::Object(fields) => (fields.iter())
                 .map(|(name, value)| {
-                    (self.known_values(name), self.value_under(key.max(Key::of(name)), value))
+                    let key = key.max(Key::of_field(fields, name, value));
+                    (self.known_values(name), self.value_under(key, value))
                 })
                 .collect(),
             other => other.clone(),
@@ -143,11 +180,20 @@ impl Redactor {
 /// The text with each secret pair's value hidden; none when it has no such pair.
 fn hide_pairs(text: &str) -> Option<String> {
     let (mut hidden, mut copied) = (String::new(), 0);
-    for (at, _) in text.match_indices([':', '=']) {
+    for (at, separator) in text.match_indices([':', '=', ',']) {
         if at < copied {
             continue;
         }
-        if let Some((start, length)) = secret_after(&text[..at], &text[at + 1..]) {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        // A comma parts a key from its value only in `["Authorization", ".."]`.
+        let opens_pair = || {
+            let start = before.strip_suffix('"').map(last_word);
+            start.is_some_and(|(ahead, name)| is_header(name) && opens_list(ahead))
+        };
+        if separator == "," && !opens_pair() {
+            continue;
+        }
+        if let Some((start, length)) = secret_after(before, after) {
             hidden.push_str(&text[copied..at + 1 + start]);
             hidden.push_str(MARK);
             copied = at + 1 + start + length;
@@ -156,28 +202,45 @@ fn hide_pairs(text: &str) -> Option<String> {
     (copied > 0).then(|| hidden + &text[copied..])
 }
 
+/// The word that `text` ends in, before any spaces and quotes, and what is ahead of it.
+fn last_word(text: &str) -> (&str, &str) {
+    let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    let text = text.trim_end_matches([' ', '\t', '"', '\'', '\\']);
+    text.split_at(text.trim_end_matches(in_word).len())
+}
+
+fn opens_list(text: &str) -> bool {
+    text.trim_end_matches(['"', '\\']).trim_end().ends_with('[')
+}
+
+/// The NAME of a text that ends in `name: NAME, ` or `key="NAME" `.
+fn label(text: &str) -> Option<&str> {
+    let (ahead, name) =
+        last_word(text.trim_end_matches(['"', '\'', '\\']).trim_end().trim_end_matches(','));
+    let ahead = ahead.trim_end_matches([' ', '"', '\'', '\\']).strip_suffix([':', '='])?;
+    LABELS.iter().any(|it| last_word(ahead).1.eq_ignore_ascii_case(it)).then_some(name)
+}
+
 /// The start and length of the secret in `after`, given the text before the separator.
 fn secret_after(before: &str, after: &str) -> Option<(usize, usize)> {
-    let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
-    let before = before.trim_end_matches([' ', '\t', '"', '\'', '\\']);
-    let (ahead, word) = before.split_at(before.trim_end_matches(in_word).len());
+    let (ahead, word) = last_word(before);
     if ahead.ends_with("://") {
         // The password of `scheme://user:password@host`.
         let end = after.find(|c: char| matches!(c, '@' | '/') || c.is_whitespace())?;
         return (end > 0 && after[end..].starts_with('@')).then_some((0, end));
     }
+    let word = word.eq_ignore_ascii_case("value").then(|| label(ahead)).flatten().unwrap_or(word);
+    let spaced = after.trim_start_matches([' ', '\t', '>', '\\']);
+    let quote = spaced.chars().next().filter(|c| matches!(c, '"' | '\''));
+    let value = &spaced[quote.map_or(0, char::len_utf8)..];
     let spaced_key = word.eq_ignore_ascii_case("key")
         && ["api ", "API ", "Api "].iter().any(|start| ahead.ends_with(start));
-    let key = if spaced_key { Key::Secret } else { Key::of(word) };
+    let key = if spaced_key { Key::Secret } else { Key::of(word, value) };
     // `token::Kind` and `token == end` are code.
     if key == Key::Plain || after.starts_with([':', '=']) {
         return None;
     }
-    let spaced = after.trim_start_matches([' ', '\t', '>', '\\']);
-    let quote = spaced.chars().next().filter(|c| matches!(c, '"' | '\''));
-    let value = &spaced[quote.map_or(0, char::len_utf8)..];
-    let word = word.to_ascii_lowercase();
-    let is_header = word.contains("authori") || word.contains("cookie");
+    let is_header = is_header(word);
     let mut escaped = false;
     let ends = |c: char| match quote {
         _ if matches!(c, '\n' | '\r') => true,
@@ -213,6 +276,28 @@ mod tests {
             assert_eq!(hidden, json!({"outer": [{key: [MARK]}]}));
         }
         assert_eq!(Redactor::default().value(&json!({"token": 1234})), json!({"token": MARK}));
+    }
+
+    #[test]
+    fn a_value_is_hidden_when_its_neighbour_names_it() {
+        let pairs = |secret: &str| {
+            json!([
+                {"name": "Authorization", "value": secret}, {"Key": "DB_PASSWORD", "Value": secret},
+                ["x-api-key", secret], {"pwd": secret},
+                {"name": "Accept", "value": "text"}, ["password", "email"], {"PWD": "/home"},
+            ])
+        };
+        let redactor = Redactor::default();
+        assert_eq!(redactor.value(&pairs("a b")), pairs(MARK));
+        assert_eq!(redactor.text(&pairs("a b").to_string()), pairs(MARK).to_string());
+        for text in [
+            "- name: DB_PASSWORD\r\n  value: SECRET\r\n",
+            "{\n  \"name\": \"Cookie\",\n  \"value\": \"SECRET\"\n}",
+            r#"<add key="ApiKey" value="SECRET"/>"#,
+            "Uid=app;Pwd=SECRET;",
+        ] {
+            assert_eq!(redactor.text(text), text.replace("SECRET", MARK));
+        }
     }
 
     #[test]
