@@ -14,7 +14,8 @@ use serde_json::json;
 use sqlx::{AssertSqlSafe, query};
 
 use super::db::{Db, column, damaged};
-use super::open::{FORMAT, keepsake, migrate, private_file};
+use super::format::{FORMAT, MIGRATIONS, migrate};
+use super::open::{keepsake, private_file};
 
 /// The longest line that a backup can hold.
 const MAX_LINE_BYTES: u64 = 1 << 30;
@@ -128,12 +129,12 @@ fn load(db: &mut Db, format: usize, from: &mut dyn BufRead) -> Result<(), StoreE
     for table in db.all(existing, |row| column::<String>(row, 0))? {
         db.run(query(AssertSqlSafe(format!("DROP TABLE \"{table}\""))).persistent(false))?;
     }
-    migrate(db, 0, format)?;
+    migrate(db, 0, &MIGRATIONS[..format])?;
     load_rows(db, from)?;
     if db.scalar::<String>(query("PRAGMA foreign_key_check"))?.is_some() {
         return Err(StoreError::BadBackup("some rows refer to rows that it lacks.".to_owned()));
     }
-    migrate(db, format, FORMAT)?;
+    migrate(db, format, MIGRATIONS)?;
     super::discovery::index_all(db)
 }
 

@@ -4,6 +4,7 @@ mod backup;
 mod browse;
 mod db;
 mod discovery;
+mod format;
 mod learning;
 mod ledger;
 mod open;
@@ -40,7 +41,7 @@ pub struct SqliteStore {
 impl SqliteStore {
     /// The names of the migrations that an opened library has had, in order.
     pub fn migrations() -> Vec<String> {
-        (1..=open::FORMAT).map(|format| format!("format-{format}")).collect()
+        (1..=format::FORMAT).map(|format| format!("format-{format}")).collect()
     }
 
     /// The library in the folder `home`. Nothing is opened or created before its first use.

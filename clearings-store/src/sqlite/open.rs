@@ -1,4 +1,4 @@
-//! Creating, opening and migrating the library's file.
+//! Creating and opening the library's file.
 
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, ErrorKind};
@@ -10,20 +10,10 @@ use clearings_core::StoreError;
 use sqlx::query;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 
-use super::db::{Db, damaged};
+use super::db::Db;
+use super::format::{FORMAT, MIGRATIONS, format_of, migrate, update};
 
-/// Migration `n` takes format `n - 1` to format `n`. A released one never changes.
-const MIGRATIONS: &[&str] = &[concat!(
-    include_str!("migrations/1.sql"),
-    include_str!("migrations/1-authoring.sql"),
-    include_str!("migrations/1-learning.sql"),
-    include_str!("migrations/1-discovery.sql")
-)];
-
-/// The format that this release writes.
-pub(super) const FORMAT: usize = MIGRATIONS.len();
-
-const FILE: &str = "library.db";
+pub(super) const FILE: &str = "library.db";
 const LOG: &str = "library.db-wal";
 
 /// How long a run waits to be recorded before it answers unrecorded.
@@ -60,15 +50,7 @@ fn open_writable(home: &Path) -> Result<Db, StoreError> {
     let options =
         options(&path).synchronous(SqliteSynchronous::Normal).pragma("journal_size_limit", "0");
     let mut db = Db::open(&options)?;
-    if format_of(&mut db)? < FORMAT {
-        let _lock = lock(home)?;
-        let format = format_of(&mut db)?;
-        if format < FORMAT {
-            let copy = keepsake(home, &format!("format-{format}"), "db")?;
-            db.run(query("VACUUM INTO ?").bind(copy.to_string_lossy()))?;
-            db.change(|db| migrate(db, format, FORMAT))?;
-        }
-    }
+    update(&mut db, home, MIGRATIONS)?;
     if fs::metadata(home.join(LOG)).is_ok_and(|log| log.len() > LONG_LOG_BYTES) {
         // The next write then starts the log afresh. A failure here only leaves it long.
         let _ = db.run(query("PRAGMA wal_checkpoint(PASSIVE)"));
@@ -81,13 +63,13 @@ fn open_read_only(home: &Path) -> Result<Db, StoreError> {
     if !path.try_exists()? {
         // Built-in routines and unsaved source still run, against an empty library.
         let mut db = Db::open(&options(Path::new(":memory:")))?;
-        migrate(&mut db, 0, FORMAT)?;
+        migrate(&mut db, 0, MIGRATIONS)?;
         db.run(query("PRAGMA query_only = ON"))?;
         return Ok(db);
     }
     // With no log SQLite would have to create one; with a log, `immutable` would ignore it.
     let mut db = Db::open(&options(&path).read_only(true).immutable(!home.join(LOG).exists()))?;
-    if format_of(&mut db)? < FORMAT {
+    if format_of(&mut db, MIGRATIONS)? < FORMAT {
         return Err(StoreError::ReadOnly);
     }
     Ok(db)
@@ -107,38 +89,13 @@ fn create(home: &Path) -> Result<(), StoreError> {
     let new = home.join("library.new");
     private_file(&new)?.set_len(0)?;
     let mut db = Db::open(&options(&new).pragma("journal_mode", "MEMORY"))?;
-    db.change(|db| migrate(db, 0, FORMAT))?;
+    db.change(|db| migrate(db, 0, MIGRATIONS))?;
     db.run(query("PRAGMA journal_mode = WAL"))?;
     db.close()?;
     // The log of a deleted library would be replayed into this one.
     set_aside(home)?;
     fs::rename(new, home.join(FILE))?;
     Ok(File::open(home)?.sync_all()?)
-}
-
-fn format_of(db: &mut Db) -> Result<usize, StoreError> {
-    let found: i64 = db.scalar(query("PRAGMA user_version"))?.unwrap_or(0);
-    match usize::try_from(found) {
-        Ok(0) | Err(_) => Err(damaged(format!("{FILE} is not a Clearings library."))),
-        Ok(format) if format <= FORMAT => Ok(format),
-        Ok(_) => {
-            let release = db.scalar(query("SELECT release FROM written_by")).ok().flatten();
-            Err(StoreError::Newer { found, release: release.unwrap_or_default() })
-        }
-    }
-}
-
-/// Takes the schema from one format to a later one, within the caller's transaction.
-pub(super) fn migrate(db: &mut Db, from: usize, to: usize) -> Result<(), StoreError> {
-    for migration in &MIGRATIONS[from..to] {
-        db.run(query(*migration).persistent(false))?;
-    }
-    db.run(query(sqlx::AssertSqlSafe(format!("PRAGMA user_version = {to}"))))?;
-    db.run(
-        query("DELETE FROM written_by; INSERT INTO written_by VALUES (?)")
-            .bind(env!("CARGO_PKG_VERSION")),
-    )?;
-    Ok(())
 }
 
 /// Moves the library's files into `backups`, and gives the new path of the main one.
@@ -163,7 +120,7 @@ pub(crate) fn keepsake(home: &Path, label: &str, extension: &str) -> Result<Path
     Ok(folder.join(format!("{label}-{now}.{extension}")))
 }
 
-fn lock(home: &Path) -> Result<File, StoreError> {
+pub(super) fn lock(home: &Path) -> Result<File, StoreError> {
     let file = private_file(&home.join("library.lock"))?;
     file.lock()?;
     Ok(file)
