@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
 /// The first `limit` bytes of a file.
 pub(crate) fn head(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -33,6 +33,13 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
         file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))
     });
     written.with_context(|| format!("Cannot create {}", path.display()))
+}
+
+/// Refuses a path that holds anything but an earlier `kind` of file, which begins with `start`.
+pub(crate) fn require_replaceable(path: &Path, kind: &str, start: &[u8]) -> Result<()> {
+    let is_other = path.is_file() && !start.starts_with(&head(path, start.len() as u64)?);
+    ensure!(!is_other, "{} is not a {kind}, so it is not replaced.", path.display());
+    Ok(())
 }
 
 /// Whether two paths lead to one file.

@@ -37,6 +37,14 @@ test("valid cases satisfy patterns, formats, bounds and references, and the seed
   assert.deepEqual(await box.json(0, ["check", "contract", folder]), report);
 });
 
+test("two kinds of crash on one line are two findings", async (t) => {
+  const box = sandbox(t);
+  const source = 'export default ({ n }) => { if (n === 0) throw new Error("zero"); return n === 9 ? null.x : n; };';
+  const input = object({ n: { type: "integer", minimum: 0, maximum: 9 } });
+  const { findings } = await box.json(1, ["check", "contract", box.routine("edges", { input, source, examples: { one: completes({ n: 1 }, 1) } })]);
+  assert.deepEqual(findings.map(({ message }) => /\w*Error/.exec(message)[0]).sort(), ["Error", "TypeError"]);
+});
+
 test("a crash is told from a handoff, and becomes an example that the routine then fails", async (t) => {
   const box = sandbox(t);
   const first = (guard) =>

@@ -70,6 +70,13 @@ test("the page reaches no other origin", async (t) => {
   assert.deepEqual(other.requests, []);
 });
 
+test("a server error fails its step, and a page that is not found is a warning", async (t) => {
+  const { walk } = await site(t, { "/404": "Not here", "/500": "Sorry" });
+  const { findings } = await walk(1, [{ visit: "/404" }, { visit: "/500" }]);
+  assert.deepEqual(findings.map(({ severity }) => severity), ["warning", "error"]);
+  assert.match(findings[1].message, /step 2 .*status 500/);
+});
+
 test("a faulty journey is refused before a browser starts", async (t) => {
   const { box, walk } = await site(t);
   for (const [steps, cause, ...options] of [

@@ -48,12 +48,14 @@ test("a solid block fails below the ratio, unless it is ignored or a ratio is gi
   assert.equal((await box.json(0, [...check, "--tolerance", "255"])).changed_pixels, 0);
 });
 
-test("--diff draws the changes, and never over a picture that is compared", async (t) => {
+test("--diff draws the changes, and never over a picture that is compared or another kind of file", async (t) => {
   const box = sandbox(t);
   const check = ["check", "visual", box.write("a.png", picture()), box.write("b.png", picture([5, 5, 50, 20]))];
   await box.json(1, [...check, "--diff", "diff.png"]);
   assert.equal((await box.json(1, ["check", "visual", "a.png", "diff.png", "--tolerance", "100"])).changed_pixels, 1000);
+  await box.json(1, [...check, "--diff", "diff.png"]);
   await box.json(2, [...check, "--diff", "a.png"]);
+  assert.match((await box.json(2, [...check, "--diff", box.write("app.db", "rows")])).error.message, /not a PNG/);
   assert.deepEqual(readFileSync(check[2]), picture());
 });
 

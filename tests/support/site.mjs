@@ -10,12 +10,12 @@ export const FORM = `<style>a { color: blue }</style><h1>Greeter</h1>
 <button id="throw" onclick="throw new Error('bad ' + encodeURIComponent(document.getElementById('name').value))">Throw</button>
 <p id="out" role="status"></p>`;
 
-/** Serves `pages` until the test `t` ends, and notes what is asked for. */
+/** Serves `pages` until the test `t` ends, and notes what is asked for. A path such as `/404` has that status. */
 export async function serve(t, pages) {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request.url);
-    response.writeHead(200, { "content-type": "text/html" }).end(`<!doctype html>${pages[request.url] ?? ""}`);
+    response.writeHead(Number(/^\/(\d{3})$/.exec(request.url)?.[1] ?? 200), { "content-type": "text/html" }).end(`<!doctype html>${pages[request.url] ?? ""}`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());

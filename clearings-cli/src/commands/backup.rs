@@ -10,6 +10,7 @@ use serde_json::json;
 use tempfile::NamedTempFile;
 
 use crate::context::Context;
+use crate::files;
 use crate::report::Status;
 
 #[derive(Debug, Args)]
@@ -29,6 +30,7 @@ impl Archive {
     pub(crate) fn write(self, context: &Context) -> Result<Status> {
         let name = self.file.display();
         let failing = || format!("Cannot write {name}");
+        files::require_replaceable(&self.file, "backup", br#"{"clearings_backup":"#)?;
         let folder = self.file.parent().unwrap_or(Path::new("."));
         let mut new = NamedTempFile::new_in(folder).with_context(failing)?;
         context.library()?.backup(&mut new)?;

@@ -89,6 +89,13 @@ impl Tab {
                     self.note(Incident::Blocked(other.ascii_serialization()));
                 }
             }
+            "Network.responseReceived"
+                if event["frameId"] == self.id && event["type"] == "Document" =>
+            {
+                if let Some(status @ 400..) = event["response"]["status"].as_u64() {
+                    self.note(Incident::Status(status));
+                }
+            }
             "Inspector.targetCrashed" => {
                 return Err(PageFault::Broken("the page crashed".to_owned()));
             }
@@ -102,7 +109,8 @@ impl Tab {
             !self.incidents.iter().any(|it| matches!(it, Incident::Exception(_)));
         match incident {
             Incident::Exception(_) if !is_first_exception => {}
-            Incident::Blocked(_) if self.incidents.len() >= MAX_INCIDENTS => {}
+            Incident::Blocked(_) | Incident::Status(..500)
+                if self.incidents.len() >= MAX_INCIDENTS => {}
             incident => self.incidents.push(incident),
         }
     }

@@ -30,6 +30,15 @@ fn with_backup() -> Sandbox {
 }
 
 #[test]
+fn a_backup_replaces_only_another() {
+    let sandbox = with_backup();
+    sandbox.json(0, &["backup", "backup.jsonl"]);
+    sandbox.write("notes.txt", "mine");
+    assert_mentions(&sandbox.json(2, &["backup", "notes.txt"]), "not a backup");
+    assert_eq!(fs::read_to_string(sandbox.project.join("notes.txt")).unwrap(), "mine");
+}
+
+#[test]
 fn a_backup_brings_everything_back() {
     let sandbox = with_backup();
     let before = everything(&sandbox);

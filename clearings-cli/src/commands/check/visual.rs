@@ -38,6 +38,7 @@ impl Visual {
             !diff.as_deref().is_some_and(is_input),
             "`--diff` would replace one of the pictures."
         );
+        diff.iter().try_for_each(|path| files::require_replaceable(path, "PNG", b"\x89PNG"))?;
         let read = |path| files::head(path, Picture::MAX_BYTES + 1);
         let (before, after) = (read(&baseline)?, read(&current)?);
         let (baseline, current) = (baseline.to_string_lossy(), current.to_string_lossy());

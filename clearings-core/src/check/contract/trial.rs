@@ -162,9 +162,10 @@ fn classify(outcome: &Outcome) -> &'static str {
     }
 }
 
-/// Messages quote the input, so one fault is known by its line where it has one.
+/// Messages quote the input, so one fault is known by its kind of error and its line, if it has one.
 fn cause_of(message: &str) -> String {
-    message.rfind("(line ").map_or(message, |at| &message[at..]).to_owned()
+    let kind = message.split_once("Error: ").map_or("", |(kind, _)| kind);
+    message.rfind("(line ").map_or(message.to_owned(), |at| format!("{kind}{}", &message[at..]))
 }
 
 /// Adds the example that would require a handoff in this case.

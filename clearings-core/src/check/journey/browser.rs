@@ -70,4 +70,6 @@ pub enum Incident {
     Exception(String),
     /// It asked this other origin for something, in vain.
     Blocked(String),
+    /// It was served with this status of an error.
+    Status(u64),
 }

@@ -126,25 +126,28 @@ impl<'a> Walk<'a> {
         Err(PageFault::Broken("it was cancelled".to_owned()))
     }
 
-    /// A step passes only if the page also stayed in its origin and threw nothing. Either would
-    /// explain the step's own failure, so they come first.
+    /// A step passes only if the page also stayed in its origin, threw nothing and was no server
+    /// error. Each would explain the step's own failure, so they come first.
     fn settle(&mut self, taken: Result<(), PageFault>) -> Result<(), PageFault> {
         let view = self.within(CONTROL_MS, |page| page.view());
-        let mut thrown = None;
+        let mut fault = None;
         for incident in self.page.incidents() {
             match incident {
-                Incident::Exception(text) => drop(thrown.get_or_insert(text)),
+                Incident::Exception(text) => drop(fault.get_or_insert(format!("threw {text}"))),
+                Incident::Status(status @ 500..) => {
+                    fault.get_or_insert(format!("was served with status {status}"));
+                }
+                Incident::Status(status) => {
+                    self.warn("error-page", format!("A page was served with status {status}."));
+                }
                 Incident::Blocked(origin) => {
                     let message = format!("A request to {} was blocked.", self.discreet(&origin));
-                    let finding = Finding::warning("blocked-request", message);
-                    if !self.findings.contains(&finding) && self.findings.len() < 20 {
-                        self.findings.push(finding);
-                    }
+                    self.warn("blocked-request", message);
                 }
             }
         }
-        if let Some(thrown) = thrown {
-            return Err(PageFault::Broken(format!("the page threw {thrown}")));
+        if let Some(fault) = fault {
+            return Err(PageFault::Broken(format!("the page {fault}")));
         }
         if let Err(PageFault::Broken(_)) = taken {
             return taken;
@@ -154,6 +157,13 @@ impl<'a> Walk<'a> {
             _ => Err(PageFault::Broken(
                 "the page left its origin, or could not be loaded".to_owned(),
             )),
+        }
+    }
+
+    fn warn(&mut self, kind: &str, message: String) {
+        let finding = Finding::warning(kind, message);
+        if !self.findings.contains(&finding) && self.findings.len() < 20 {
+            self.findings.push(finding);
         }
     }
 
