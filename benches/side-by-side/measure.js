@@ -5,13 +5,16 @@
 //   bench.writeLines("app.log", 10e6, logLine);
 //   const ms = bench.race({ Clearings: routine("log-summary", { path: "app.log" }), ...scripts(base, "app.log") });
 //   printTable(["Job", ...Object.keys(ms)], [["10 MB log", ...againstFirst(ms)]]);
+//
+// `SEED=N` gives every benchmark other inputs.
 
 import { deepStrictEqual } from "node:assert";
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
 
 /**
  * One process to time.
@@ -22,7 +25,16 @@ import { fileURLToPath } from "node:url";
  * @property {(stdout: string) => unknown} [answer] What must equal the others' answers; by default, the JSON it prints.
  */
 
-const HERE = dirname(fileURLToPath(import.meta.url));
+/** @typedef {() => number} Random Gives a number from 0 up to 1. */
+
+const HERE = import.meta.dirname;
+
+const SEED = Number(process.env.SEED ?? 0);
+if (!Number.isInteger(SEED)) throw new Error(`SEED must be a whole number, not ${process.env.SEED}.`);
+
+/** The folders to remove when the process exits. @type {string[]} */
+const roots = [];
+process.on("exit", () => roots.forEach((root) => fs.rmSync(root, { recursive: true, force: true })));
 
 /** The `clearings` under test. */
 export const binary = resolve(process.env.CLEARINGS_BINARY ?? join(HERE, "../../target/release/clearings"));
@@ -76,7 +88,7 @@ export class Bench {
   constructor() {
     if (!fs.existsSync(binary)) throw new Error(`There is no ${binary}. Run \`cargo build --release\`, or set CLEARINGS_BINARY.`);
     const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "clearings-bench-")));
-    process.on("exit", () => fs.rmSync(root, { recursive: true, force: true }));
+    roots.push(root);
     this.project = join(root, "project");
     this.home = join(root, "home");
     for (const folder of [this.project, this.home]) fs.mkdirSync(folder);
@@ -101,11 +113,11 @@ export class Bench {
    * Writes seeded lines until the file has about `bytes`. Past 10 MB they repeat, to save time.
    * @param {string} path
    * @param {number} bytes
-   * @param {(random: () => number) => string} line Gives a line without its end.
-   * @param {{header?: string, seed?: number}} [options]
+   * @param {(random: Random) => string} line Gives a line without its end.
+   * @param {{header?: string, stream?: number}} [options]
    */
-  writeLines(path, bytes, line, { header, seed = 1 } = {}) {
-    const random = seeded(seed);
+  writeLines(path, bytes, line, { header, stream = 1 } = {}) {
+    const random = seeded(stream);
     let text = "";
     while (text.length < Math.min(bytes, 10e6)) text += `${line(random)}\n`;
     const [absolute, block] = [this.write(path, header === undefined ? "" : `${header}\n`), Buffer.from(text)];
@@ -124,17 +136,26 @@ export class Bench {
   }
 
   /**
-   * Saves a routine that takes any object and may give anything.
+   * Writes the folder of a routine that takes any object and may give anything, and gives its path.
    * @param {string} name
    * @param {string} source
-   * @param {object} example One that expects "completed".
+   * @param {object | object[]} examples At least one expects "completed".
    * @param {object} [contract] Fields in place of the usual ones.
+   * @returns {string}
    */
-  save(name, source, example, contract = {}) {
+  draft(name, source, examples, contract = {}) {
     const usual = { name, description: name, input: { type: "object" }, output: {}, capabilities: ["files"] };
     this.write(`routines/${name}/routine.ts`, source);
-    this.write(`routines/${name}/examples/small.json`, JSON.stringify(example));
-    this.clearings("save", dirname(this.write(`routines/${name}/contract.json`, JSON.stringify({ ...usual, ...contract }))));
+    [examples].flat().forEach((example, n) => this.write(`routines/${name}/examples/n${n}.json`, JSON.stringify(example)));
+    return dirname(this.write(`routines/${name}/contract.json`, JSON.stringify({ ...usual, ...contract })));
+  }
+
+  /**
+   * Writes a routine's folder, and saves it.
+   * @param {Parameters<Bench["draft"]>} routine
+   */
+  save(...routine) {
+    this.clearings("save", this.draft(...routine));
   }
 
   /**
@@ -169,25 +190,87 @@ export class Bench {
       }
     });
 
-    const commands = all.map(({ argv, stdin = "/dev/null" }) => ({ argv, stdin }));
-    const options = { cwd: this.project, env: this.env, input: JSON.stringify({ commands, rounds, budgetMs }) };
-    /** @type {{ms: number, status: number}[][]} */
-    const runs = JSON.parse(execFileSync(python, [join(HERE, "stopwatch.py")], options).toString());
+    const runs = this.#stopwatch(all.map(({ argv, stdin }) => ({ argv, stdin })), rounds, budgetMs);
     const medians = names.map((name, index) => {
       if (runs[index].some(({ status }) => status !== firsts[index].status)) throw new Error(`A timed run of ${name} failed.`);
       return [name, median(runs[index].map(({ ms }) => ms))];
     });
     return Object.fromEntries(medians);
   }
+
+  /**
+   * Times `clearings ARGS --json` once, for a command that cannot simply be repeated. It must succeed.
+   * @param {...string} args
+   * @returns {{ms: number, output: any}}
+   */
+  timeOnce(...args) {
+    const stdout = this.write("../stdout.json", "");
+    const [[{ ms, status }]] = this.#stopwatch([{ argv: [binary, "--json", ...args], stdout }], 1, 0);
+    const printed = fs.readFileSync(stdout, "utf8");
+    if (status !== 0) throw new Error(`clearings ${args.join(" ")} exited with ${status}: ${printed}`);
+    return { ms, output: JSON.parse(printed) };
+  }
+
+  /**
+   * @param {{argv: string[], stdin?: string, stdout?: string}[]} commands
+   * @param {number} rounds
+   * @param {number} budgetMs
+   * @returns {{ms: number, status: number}[][]} Each command's runs.
+   */
+  #stopwatch(commands, rounds, budgetMs) {
+    const options = { cwd: this.project, env: this.env, input: JSON.stringify({ commands, rounds, budgetMs }) };
+    return JSON.parse(execFileSync(python, [join(HERE, "stopwatch.py")], options).toString());
+  }
+}
+
+/** The times of named steps, which are taken in turn for some rounds. */
+export class Laps {
+  /** @type {Record<string, number[]>} */
+  times = {};
+
+  /** @type {(step: string, ms: number) => void} */
+  note(step, ms) {
+    (this.times[step] ??= []).push(ms);
+  }
+
+  /** @type {<T>(step: string, work: () => Promise<T>) => Promise<T>} */
+  async time(step, work) {
+    const began = performance.now();
+    const result = await work();
+    this.note(step, performance.now() - began);
+    return result;
+  }
+
+  /**
+   * Times a command of `bench` once, and gives what it prints.
+   * @type {(step: string, bench: Bench, ...args: string[]) => any}
+   */
+  command(step, bench, ...args) {
+    const { ms, output } = bench.timeOnce(...args);
+    this.note(step, ms);
+    return output;
+  }
 }
 
 /**
- * Numbers from 0 up to 1, the same for the same seed.
- * @param {number} seed
- * @returns {() => number}
+ * Starts a server in a thread of its own, since this one blocks while it times a process.
+ * @param {URL} module It posts its address.
+ * @returns {Promise<string>}
  */
-export function seeded(seed) {
-  let state = seed;
+export async function serve(module) {
+  const thread = new Worker(module);
+  const [address] = await once(thread, "message");
+  thread.unref();
+  return address;
+}
+
+/**
+ * Numbers that are the same for the same `SEED` and `stream`.
+ * @param {number} stream Tells one input's numbers from another's.
+ * @returns {Random}
+ */
+export function seeded(stream) {
+  let state = stream + Math.imul(SEED, 0x2c1b3c6d);
   return () => {
     state = (state + 0x9e3779b9) | 0;
     let mixed = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
@@ -195,6 +278,15 @@ export function seeded(seed) {
     return ((mixed ^ (mixed >>> 16)) >>> 0) / 2 ** 32;
   };
 }
+
+/** @type {(random: Random, limit: number) => number} */
+export const below = (random, limit) => Math.floor(random() * limit);
+
+/** @type {<T>(random: Random, choices: T[]) => T} */
+export const oneOf = (random, choices) => choices[below(random, choices.length)];
+
+/** @type {<T>(count: number, make: (index: number) => T) => T[]} */
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 /** @type {(values: number[]) => number} */
 export function median(values) {
@@ -226,4 +318,15 @@ export function againstFirst(times) {
 export function printTable(header, rows) {
   const lines = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
   console.log(`${lines.join("\n")}\n`);
+}
+
+/**
+ * Prints the median of each step, in a column for each size.
+ * @param {string} title
+ * @param {Record<string, Laps>} columns
+ */
+export function printLaps(title, columns) {
+  const all = Object.values(columns);
+  const rows = Object.keys(all[0].times).map((step) => [step, ...all.map((laps) => milliseconds(median(laps.times[step])))]);
+  printTable([title, ...Object.keys(columns)], rows);
 }

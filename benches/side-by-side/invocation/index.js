@@ -4,10 +4,11 @@
 import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
 
-import { Bench, againstFirst, binary, median, printTable, python, routine, scripts } from "../measure.js";
+import { Bench, againstFirst, below, binary, median, printTable, python, routine, scripts, seeded } from "../measure.js";
 
 const HERE = import.meta.dirname;
-const INPUT = { a: 2, b: 3 };
+const random = seeded(6);
+const INPUT = { a: below(random, 1000), b: below(random, 1000) };
 const ROUNDS = 5;
 
 const bench = new Bench();

@@ -1,6 +1,8 @@
 // Seeded inputs. Each function gives one line, without its end; about one in fifty is not ASCII.
 
-/** @typedef {() => number} Random A number from 0 up to 1. */
+import { below, oneOf } from "../measure.js";
+
+/** @typedef {import("../measure.js").Random} Random */
 
 const LEVELS = ["INFO", "INFO", "INFO", "INFO", "INFO", "DEBUG", "DEBUG", "DEBUG", "WARN", "ERROR"];
 const SERVICES = ["api", "auth", "billing", "cache", "mailer", "search", "storage", "worker"];
@@ -9,12 +11,6 @@ const STATUSES = [200, 200, 200, 200, 200, 201, 204, 304, 404, 500, 503];
 const WORDS = `request session upstream queue retry accepted completed user order payment index
   connection refused timeout cached record batch token expired value result config handler`.split(/\s+/);
 const RARE_WORDS = ["café", "Müller", "東京", "✓"];
-
-/** @type {(random: Random, limit: number) => number} */
-const below = (random, limit) => Math.floor(random() * limit);
-
-/** @type {<T>(random: Random, choices: T[]) => T} */
-const oneOf = (random, choices) => choices[below(random, choices.length)];
 
 /** @type {(random: Random) => string} */
 const sentence = (random) =>

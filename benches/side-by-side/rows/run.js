@@ -6,13 +6,12 @@
 
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { againstFirst, Bench, milliseconds, printTable, routine, scripts } from "../measure.js";
 import { peakMemory } from "../memory.js";
 import { codeLine, CSV_HEADER, csvLine, jsonLine, logLine } from "./data.js";
 
-const HERE = fileURLToPath(new URL(".", import.meta.url));
+const HERE = import.meta.dirname;
 const SOURCE_FILE_BYTES = 10e3;
 
 const { values: flags, positionals: chosen } = parseArgs({
@@ -23,8 +22,8 @@ const bench = new Bench();
 
 /** @type {(path: string, bytes: number) => void} */
 function writeSourceTree(path, bytes) {
-  for (let seed = 0; seed * SOURCE_FILE_BYTES < bytes; seed++) {
-    bench.writeLines(`${path}/part${Math.floor(seed / 50)}/file${seed}.js`, SOURCE_FILE_BYTES, codeLine, { seed });
+  for (let n = 0; n * SOURCE_FILE_BYTES < bytes; n++) {
+    bench.writeLines(`${path}/part${Math.floor(n / 50)}/file${n}.js`, SOURCE_FILE_BYTES, codeLine, { stream: n });
   }
 }
 

@@ -3,9 +3,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { fillLibrary, fillRuns, saveMultiplier } from "../library.js";
 import { againstFirst, Bench, binary, milliseconds, printTable, routine, scripts, seeded } from "../measure.js";
 import { codeLine } from "../rows/data.js";
-import { fillLibrary } from "./library.js";
 
 const [EXAMPLES, FILES] = [1000, 100_000];
 const GREP = join(import.meta.dirname, "../rows/grep");
@@ -21,14 +21,13 @@ const timed = (lines) =>
     return [`\`${line}\``, milliseconds(ms)];
   });
 
+saveMultiplier(bench, "double", 2);
 fillLibrary(bench);
-const commands = ["run double n=2", "show double", "runs", "history double", "list 9876", "list", "pause routine-0001", "usage", "learn", "doctor"];
+fillRuns(bench);
+const commands = ["run double n=2", "show double", "runs", "history double", "list 9876", "list", "pause invoice-totals", "usage", "learn"];
 printTable(["10,000 routines, a million runs", "Clearings"], timed(commands));
 
-/** @type {(n: number) => object} */
-const example = (n) => ({ input: { n }, expected: { status: "completed", output: n * 3 } });
-for (let n = 1; n < EXAMPLES; n++) bench.write(`routines/triple/examples/n${n}.json`, JSON.stringify(example(n)));
-bench.save("triple", "export default ({ n }) => n * 3;", example(0));
+saveMultiplier(bench, "triple", 3, EXAMPLES);
 printTable(["1,000 examples", "Clearings"], timed(["test routines/triple", "run triple n=2", "show triple"]));
 
 const random = seeded(7);

@@ -1,6 +1,7 @@
 // The inputs of the starters that hold a project's files against each other.
 
-import { below, commit, isFaulty, pretty, sections, text, times } from "./data.js";
+import { below, times } from "../measure.js";
+import { commit, isFaulty, pretty, sections, text } from "./data.js";
 
 /** @type {Record<string, import("./data.js").Job>} */
 export const COMPARISONS = {

@@ -1,5 +1,7 @@
 // What the seeded inputs are made with. About one item in fifty is at fault.
 
+import { times } from "../measure.js";
+
 /**
  * @typedef {import("../measure.js").Bench} Bench
  * @typedef {object} Job
@@ -8,16 +10,12 @@
  * @property {(bench: Bench, count: number, random: () => number) => {input: object, args: string[]}} prepare
  */
 
-/** @type {<T>(count: number, make: (index: number) => T) => T[]} */
-export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 /** @type {(lines: string[]) => string} */
 export const text = (lines) => `${lines.join("\n")}\n`;
 /** @type {(value: unknown) => string} */
 export const pretty = (value) => JSON.stringify(value, null, 2);
 /** @type {(index: number) => boolean} */
 export const isFaulty = (index) => index % 50 === 7;
-/** @type {(random: () => number, limit: number) => number} */
-export const below = (random, limit) => Math.floor(random() * limit);
 /** @type {(count: number, size: number, make: (index: number) => unknown) => object} */
 export const sections = (count, size, make) =>
   Object.fromEntries(

@@ -3,7 +3,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 
-import { below, commit, isFaulty, pretty, text, times } from "./data.js";
+import { below, times } from "../measure.js";
+import { commit, isFaulty, pretty, text } from "./data.js";
 
 /** @type {Record<string, import("./data.js").Job>} */
 export const REPORTS = {

@@ -11,8 +11,6 @@ import { againstFirst, Bench, geometricMean, printTable, routine, scripts, seede
 import { COMPARISONS } from "./comparisons.js";
 import { REPORTS } from "./reports.js";
 
-// Each job has a project of its own, and each project a listener that removes it.
-process.setMaxListeners(0);
 const wanted = process.argv.slice(2);
 /** @type {{job: string, size: string, input: string, ms: Record<string, number>}[]} */
 const results = [];

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 
 import { Claude, Codex } from "../../../tests/usage/transcripts.mjs";
+import { below, seeded } from "../measure.js";
 
 /** Tool results are cut from real source code, for its share of quotes and line ends. */
 const TEXT = readFileSync(new URL("../../../tests/usage/transcripts.mjs", import.meta.url), "utf8").repeat(8);
@@ -12,12 +13,11 @@ const TEXT = readFileSync(new URL("../../../tests/usage/transcripts.mjs", import
  * @param {string} home @param {string} project @param {number} bytes
  */
 export function writeHistory(home, project, bytes) {
-  let state = 9;
-  const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  const random = seeded(9);
   /** @param {number} least @param {number} most */
   const between = (least, most) => Math.round(least * (most / least) ** random());
   /** @param {number} length */
-  const text = (length) => TEXT.slice(state % 9000).slice(0, length);
+  const text = (length) => TEXT.slice(below(random, 9000)).slice(0, length);
 
   /** @type {(Claude | Codex)[]} */
   const conversations = [];

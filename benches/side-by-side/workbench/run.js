@@ -1,39 +1,15 @@
-// The workbench on a library of 10,000 routines and a million runs: each API read, and the page's first load.
+// The workbench on a small library and on a large one: each API request, and the page's first load.
 // It needs `npm ci` and a Chromium, as the browser tests do.
 
 import { chromium } from "@playwright/test";
 
 import { executablePath } from "../../../web-ui/tests/browser.js";
-import { Bench, median, milliseconds, printTable } from "../measure.js";
-import { fillLibrary } from "../scale/library.js";
+import { drifted, MANIFEST, sqlSchemas } from "../checks/data.js";
+import { fillLibrary, fillRuns, ROUTINES, saveMultiplier } from "../library.js";
+import { Bench, Laps, printLaps } from "../measure.js";
+import { writeHistory } from "../usage/data.js";
 
-const [READS, LOADS] = [31, 7];
-
-const bench = new Bench();
-const run = fillLibrary(bench);
-const link = new URL(bench.clearings("workbench").url);
-
-/** @type {(count: number, once: () => Promise<number>) => Promise<string[]>} */
-async function medianAndWorst(count, once) {
-  const times = [];
-  while (times.length < count) times.push(await once());
-  return [median(times), Math.max(...times)].map(milliseconds);
-}
-
-/** @param {string} path */
-async function read(path) {
-  const began = performance.now();
-  const response = await fetch(`${link.origin}/api/${path}`, { headers: { authorization: `Bearer ${link.hash.split("=")[1]}` } });
-  const text = await response.text();
-  if (!response.ok) throw new Error(`${path}: ${text}`);
-  return performance.now() - began;
-}
-
-const searches = ["", "?offset=9900", "?query=9876", "?query=real+routines", "?query=nothing-has-this"].map((it) => `library${it}`);
-const rows = [];
-for (const path of [...searches, "routines/double", "routines/routine-5000", `runs/${run}`, "pulse", "proposals", "authoring"]) {
-  rows.push([`GET /api/${path.replace(run, "ID")}`, ...(await medianAndWorst(READS, () => read(path)))]);
-}
+const [LEAST_ROUNDS, MOST_ROUNDS, BUDGET_MS, LOADS] = [3, 31, 500, 7];
 
 /** Runs in the page: notes the end of the first frame that has the list and the routine's form. */
 const WATCH = `window.usable = new Promise((resolve) => {
@@ -42,24 +18,81 @@ const WATCH = `window.usable = new Promise((resolve) => {
   new MutationObserver(look).observe(document, { childList: true, subtree: true });
 })`;
 
-const browser = await chromium.launch({ executablePath });
-const tabs = await browser.newContext();
-await tabs.newPage();
-let bytes = 0;
-/** From the start of navigation, in a new tab of an open window. Nothing of the page is ever cached. */
-async function load() {
-  const page = await tabs.newPage();
-  await page.addInitScript(WATCH);
-  // The new tab starts processes of its own, which is not the page's work.
-  await page.waitForTimeout(700);
-  await page.goto(link.href);
-  const ms = await page.evaluate("usable");
-  bytes = await page.evaluate(`performance.getEntries().filter((it) => !it.name.includes("/api/")).reduce((sum, it) => sum + (it.decodedBodySize ?? 0), 0)`);
-  await page.close();
-  return Number(ms);
+/**
+ * Times each request, whose `POST` has a body.
+ * @param {Laps} laps
+ * @param {URL} link
+ * @param {[path: string, body?: object][]} requests
+ */
+async function timeRequests(laps, link, requests) {
+  const headers = { authorization: `Bearer ${link.hash.split("=")[1]}`, origin: link.origin, "content-type": "application/json" };
+  for (const [path, value] of requests) {
+    const [method, body, end] = [value ? "POST" : "GET", JSON.stringify(value), performance.now() + BUDGET_MS];
+    for (let round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < end); round++) {
+      await laps.time(`\`${method} /api/${path.replace(/^runs.*/, "runs/ID")}\``, async () => {
+        const response = await fetch(`${link.origin}/api/${path}`, { method, headers, body });
+        const text = await response.text();
+        if (!response.ok) throw new Error(`${path}: ${text}`);
+      });
+    }
+  }
 }
-rows.unshift(["The page is usable", ...(await medianAndWorst(LOADS, load))]);
-await browser.close();
 
-printTable(["10,000 routines, a million runs", "Median", "Worst"], rows);
-console.log(`The first page loads ${(bytes / 1000).toFixed(0)} KB of assets.`);
+/**
+ * From the start of navigation, in a new tab of an open window. Nothing of the page is ever cached.
+ * @param {Laps} laps
+ * @param {URL} link
+ * @returns {Promise<number>} The bytes of its assets.
+ */
+async function timeLoads(laps, link) {
+  const browser = await chromium.launch({ executablePath });
+  const tabs = await browser.newContext();
+  await tabs.newPage();
+  let bytes = 0;
+  for (let load = 0; load < LOADS; load++) {
+    const page = await tabs.newPage();
+    await page.addInitScript(WATCH);
+    // The new tab starts processes of its own, which is not the page's work.
+    await page.waitForTimeout(700);
+    await page.goto(link.href);
+    laps.note("The page is usable", await page.evaluate("usable"));
+    bytes = await page.evaluate(`performance.getEntries().filter((it) => !it.name.includes("/api/")).reduce((sum, it) => sum + (it.decodedBodySize ?? 0), 0)`);
+    await page.close();
+  }
+  await browser.close();
+  return bytes;
+}
+
+/** @param {{routines: number, runs: boolean, examples: number, tables: number, megabytes: number}} size */
+async function measure({ routines, runs, examples, tables, megabytes }) {
+  const [bench, laps] = [new Bench(), new Laps()];
+  saveMultiplier(bench, "double", 2);
+  saveMultiplier(bench, "triple", 3, examples);
+  fillLibrary(bench, routines);
+  const run = runs ? fillRuns(bench) : bench.clearings("run", "double", "n=2").run;
+  writeHistory(bench.home, bench.project, megabytes * 1e6);
+  const snapshot = JSON.stringify(drifted(bench.clearings("check", "parity", "--capture")));
+  const { before, after } = sqlSchemas(tables, 0);
+  const link = new URL(bench.clearings("workbench").url);
+
+  const bytes = await timeLoads(laps, link);
+  const searches = ["", "?offset=9900", "?query=9876", "?query=invoice+totals", "?query=nothing-has-this"].map((it) => `library${it}`);
+  const reads = [...searches, "routines/double", "routines/triple", `runs/${run}`, "pulse", "proposals", "authoring", "usage", "learn"];
+  await timeRequests(laps, link, [
+    ...reads.map((path) => /** @type {[string]} */ ([path])),
+    ["run", { name: "double", input: { n: 2 } }],
+    ["play", { tool: "run", arguments: { name: "double", input: { n: 2 } } }],
+    ["check/contract", { name: "triple", seed: 1 }],
+    ["check/upgrade", { manifest: JSON.stringify(MANIFEST) }],
+    ["check/parity", { snapshot }],
+    ["check/schema", { before, after }],
+  ]);
+  return { laps, bytes };
+}
+
+const small = await measure({ routines: 10, runs: false, examples: 3, tables: 5, megabytes: 1 });
+const large = await measure({ routines: ROUTINES, runs: true, examples: 1000, tables: 500, megabytes: 100 });
+printLaps("Median", { Small: small.laps, Large: large.laps });
+console.log("Small is 10 routines, one run, 3 examples in `triple`, 5 tables and 1 MB of transcripts.");
+console.log(`Large is ${ROUTINES} routines, a million runs, 1000 examples, 500 tables and 100 MB.`);
+console.log(`The first page loads ${(large.bytes / 1000).toFixed(0)} KB of assets.`);
