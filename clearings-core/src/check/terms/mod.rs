@@ -1,6 +1,7 @@
 //! Compares two contracts: what would break for callers of the first under the second.
 
 mod fields;
+mod focus;
 #[cfg(test)]
 mod tests;
 mod witnesses;
@@ -64,7 +65,10 @@ fn compare_schemas(role: Role, current: &Value, target: &Value) -> Result<Vec<Fi
     }
     let (mut promised, mut offered) = (current.clone(), target.clone());
     let mut findings = fields::reconcile(role, &mut promised, &mut offered);
-    let (old, new) = (Side::new(role, current, promised)?, Side::new(role, target, offered)?);
+    let parts = focus::parts([promised.clone(), offered.clone()]);
+    let (was, is) = parts.into_iter().map(|[was, is]| (was, is)).unzip();
+    let old = Side::new(role, current, &promised, was)?;
+    let new = Side::new(role, target, &offered, is)?;
     let (broken, harmless) = match role {
         Role::Input => (surplus(&old, &new), surplus(&new, &old)),
         Role::Output => (surplus(&new, &old), surplus(&old, &new)),

@@ -56,6 +56,32 @@ fn every_broken_rule_has_its_own_counterexample() {
 }
 
 #[test]
+fn every_change_is_found_among_many_fields() {
+    let wide = |last: i32| {
+        let same = (0..300).map(|n| (format!("f{n}"), json!({"type": "integer", "maximum": 900})));
+        let changed =
+            (0..30).map(|n| (format!("a/{n}"), json!({"type": "integer", "maximum": last})));
+        object(json!({"all": object(same.chain(changed).collect(), &["f7"])}), &[])
+    };
+    let findings = inputs(&wide(1000), &wide(999));
+    assert_eq!((findings.len(), &findings[0].details["path"]), (30, &json!("/all/a~10")));
+    assert!(jsonschema::is_valid(&wide(1000), &findings[0].details["counterexample"]));
+}
+
+#[test]
+fn a_field_that_stays_still_counts_where_another_rule_names_it() {
+    let closed = |rule: Value| {
+        let mut schema = object(json!({"a": {"type": "null"}}), &[]);
+        schema["additionalProperties"] = false.into();
+        schema.as_object_mut().unwrap().extend(rule.as_object().unwrap().clone());
+        schema
+    };
+    for rule in [json!({"maxProperties": 0}), json!({"required": ["a"]})] {
+        assert_eq!(worst(&inputs(&closed(json!({})), &closed(rule))), Some(Destructive));
+    }
+}
+
+#[test]
 fn an_output_may_gain_a_field_and_not_lose_one() {
     let small = terms(json!(true), object(json!({"a": {"type": "null"}}), &["a"]));
     let large = terms(json!(true), object(json!({"a": {"type": "null"}, "b": true}), &["a", "b"]));
@@ -82,8 +108,8 @@ fn schemas() -> impl Strategy<Value = Value> {
         prop_oneof![
             inner.clone().prop_map(|items| json!({"type": "array", "items": items})),
             (inner.clone(), inner.clone()).prop_map(|(a, b)| json!({"anyOf": [a, b]})),
-            (inner, any::<bool>()).prop_map(|(a, required)| object(
-                json!({"a": a}),
+            (inner.clone(), inner, any::<bool>()).prop_map(|(a, b, required)| object(
+                json!({"a": a, "b": b}),
                 if required { &["a"] } else { &[] }
             )),
         ]
@@ -101,7 +127,7 @@ proptest! {
             prop_assert!(lost(shown), "{shown}");
         }
         let leaves = json!([0, 1, 2, 3, 4, "", "a", "ab", null, [], {}]);
-        let mut values = leaves.as_array().unwrap().iter().flat_map(|it| [it.clone(), json!([it]), json!({"a": it})]);
+        let mut values = leaves.as_array().unwrap().iter().flat_map(|it| [it.clone(), json!([it]), json!({"a": it}), json!({"b": it}), json!({"a": 1, "b": it})]);
         if values.any(|value| lost(&value)) {
             prop_assert!(worst(&findings) > Some(Safe), "{findings:?}");
         }
