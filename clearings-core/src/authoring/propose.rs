@@ -1,5 +1,7 @@
 //! Proposing a change to a routine, by example.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -59,7 +61,7 @@ impl Propose {
 /// The examples that ask for something that no stored one does, under any name.
 fn new_examples(draft: &Draft, active: &Draft) -> Examples {
     let content = |example: &Example| (situation(example), Digest::of(&example.expected));
-    let stored: Vec<_> = active.contract.examples.values().map(content).collect();
+    let stored: HashSet<_> = active.contract.examples.values().map(content).collect();
     let mut new = draft.contract.examples.clone();
     new.retain(|_, example| !stored.contains(&content(example)));
     new

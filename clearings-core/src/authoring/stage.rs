@@ -75,7 +75,7 @@ impl Library {
         provenance: Provenance,
     ) -> Result<Review, Error> {
         let replay = current.map(|routine| self.replay(project, routine, &draft)).transpose()?;
-        let checks = evidence.ok.then(|| self.contract_findings(&draft)).transpose()?;
+        let checks = evidence.ok.then(|| self.contract_findings(&draft, &evidence)).transpose()?;
         let base = current.map(Base::from);
         let proposal = Proposal {
             id,

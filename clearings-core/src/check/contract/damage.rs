@@ -102,8 +102,8 @@ impl fmt::Display for Place<'_> {
 /// What the damage has shown so far.
 #[derive(Default)]
 struct Seen {
-    /// Whether any fixture was damaged, and whether any damage made a difference.
-    tried: bool,
+    /// Whether any damage made no difference, and whether any made one.
+    unnoticed: bool,
     noticed: bool,
     /// Whether an emptied fixture ever gave a different answer.
     noticed_emptying: bool,
@@ -117,7 +117,7 @@ pub(super) fn try_damage(trials: &mut Trials<'_>, passed: &[Passed<'_>]) {
             damage_one(trials, passed, &place, &mut seen);
         }
     }
-    if seen.tried && !seen.noticed {
+    if seen.unnoticed && !seen.noticed {
         let message = "It ignores its fixtures: it reports the same success with any one removed.";
         return trials.findings.push(Finding::error("ignores-fixtures", message));
     }
@@ -134,24 +134,25 @@ pub(super) fn try_damage(trials: &mut Trials<'_>, passed: &[Passed<'_>]) {
 fn damage_one(trials: &mut Trials<'_>, passed: &Passed<'_>, place: &Place<'_>, seen: &mut Seen) {
     let Passed { name, example, outcome: intact } = passed;
     let Some(unreadable) = place.damaged(&example.fixtures, Damage::Unreadable) else { return };
-    let Some(outcome) = trials.call(&example.input, &unreadable) else { return };
-    let is_read = outcome != *intact;
-    seen.tried = true;
-    seen.noticed |= is_read;
+    // Whether it is read at all is asked only once some damage has made no difference.
+    let mut is_read = None;
     let mut flagged = false;
     for damage in [Damage::Emptied, Damage::CutShort, Damage::Removed] {
         let Some(world) = place.damaged(&example.fixtures, damage) else { continue };
         let case = format!("`{name}` with {place} {}", damage.name());
         let Some(outcome) = trials.run((Kind::Damaged, &case), &example.input, &world) else {
-            continue;
+            return;
         };
         if outcome != *intact {
             seen.noticed = true;
             seen.noticed_emptying |= damage == Damage::Emptied;
-        } else if is_read
-            && !intact.is_negative_verdict()
-            && !(flagged && damage == Damage::CutShort)
-        {
+            continue;
+        }
+        is_read = is_read.or_else(|| Some(trials.call(&example.input, &unreadable)? != *intact));
+        let Some(is_read) = is_read else { return };
+        seen.unnoticed = true;
+        seen.noticed |= is_read;
+        if is_read && !intact.is_negative_verdict() && !(flagged && damage == Damage::CutShort) {
             flagged = true;
             let finding = Finding::warning(
                 "same-success",

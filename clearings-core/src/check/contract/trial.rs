@@ -1,6 +1,6 @@
 //! Runs cases through the validator and the worker, and keeps the score.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -11,8 +11,8 @@ use crate::check::{Finding, Report};
 use crate::json::abridge;
 use crate::library::Checker;
 use crate::{
-    Cancel, Code, Example, ExampleName, ExampleResult, Examples, Expected, FailureCode, Fixtures,
-    Library, Outcome, Program, RoutineName, World,
+    Cancel, Code, Digest, Example, ExampleName, ExampleResult, Examples, Expected, FailureCode,
+    Fixtures, Library, Outcome, Program, RoutineName, World,
 };
 
 /// An example that passes, and completes.
@@ -47,6 +47,8 @@ pub(super) struct Trials<'a> {
     /// After this long, the cases that are left are counted and not run.
     time: Duration,
     deadline: Duration,
+    /// The examples' outcomes, by input and world. Other cases often come to the same call.
+    answered: HashMap<Digest, Outcome>,
     cases: Vec<Case>,
     not_run: usize,
     crashes: HashSet<String>,
@@ -61,8 +63,19 @@ impl<'a> Trials<'a> {
         time: Duration,
     ) -> Self {
         let deadline = library.clock.uptime() + time;
-        let (cases, not_run, crashes, findings) = Default::default();
-        Self { library, checker, program, time, deadline, cases, not_run, crashes, findings }
+        let (answered, cases, not_run, crashes, findings) = Default::default();
+        Self {
+            library,
+            checker,
+            program,
+            time,
+            deadline,
+            answered,
+            cases,
+            not_run,
+            crashes,
+            findings,
+        }
     }
 
     /// Whether the validator lets this input through.
@@ -76,9 +89,19 @@ impl<'a> Trials<'a> {
             self.not_run += 1;
             return None;
         }
+        if let Some(outcome) = self.answered.get(&Digest::of(&(input, fixtures))) {
+            return Some(outcome.clone());
+        }
         let world = (World::Fixtures(fixtures), fixtures.now.unwrap_or(Fixtures::DEFAULT_NOW));
         let code = Code::Program(self.program);
         Some(self.library.execute(self.checker, code, input, world, &Cancel::default()).outcome)
+    }
+
+    /// Adds a case to the score, and gives the class of its outcome.
+    fn note(&mut self, (kind, name): (Kind, &str), outcome: &Outcome) -> &'static str {
+        let class = classify(outcome);
+        self.cases.push(Case { name: name.to_owned(), kind, outcome: class });
+        class
     }
 
     /// Runs one case, and reports a crash on a valid input or a damaged fixture.
@@ -89,8 +112,7 @@ impl<'a> Trials<'a> {
         fixtures: &Fixtures,
     ) -> Option<Outcome> {
         let outcome = self.call(input, fixtures)?;
-        let class = classify(&outcome);
-        self.cases.push(Case { name: name.to_owned(), kind, outcome: class });
+        let class = self.note((kind, name), &outcome);
         if let (Kind::Valid | Kind::Damaged, "crashed", Outcome::Failed { error }) =
             (kind, class, &outcome)
             && self.crashes.insert(cause_of(&error.message))
@@ -110,11 +132,20 @@ impl<'a> Trials<'a> {
     }
 
     /// Runs the examples as they are, and gives those that the other cases can start from.
-    pub(super) fn examples<'e>(&mut self, examples: &'e Examples) -> Vec<Passed<'e>> {
-        let mut passed = Vec::new();
+    /// `known` holds the results of those that have been run already.
+    pub(super) fn examples<'e>(
+        &mut self,
+        examples: &'e Examples,
+        known: &[ExampleResult],
+    ) -> Vec<Passed<'e>> {
+        let known: HashMap<_, _> = known.iter().map(|it| (&it.name, &it.actual)).collect();
+        let (mut passed, mut answered) = (Vec::new(), HashMap::new());
         for (name, example) in examples {
-            let case = (Kind::Example, name.as_str());
-            let Some(outcome) = self.run(case, &example.input, &example.fixtures) else { continue };
+            let Example { input, fixtures, .. } = example;
+            let known = known.get(name).map(|&outcome| outcome.clone());
+            let Some(outcome) = known.or_else(|| self.call(input, fixtures)) else { continue };
+            self.note((Kind::Example, name.as_str()), &outcome);
+            answered.insert(Digest::of(&(input, fixtures)), outcome.clone());
             let result =
                 ExampleResult::judge(name.clone(), example.expected.clone(), outcome, Vec::new());
             if let Some(why) = result.explanation() {
@@ -124,6 +155,7 @@ impl<'a> Trials<'a> {
                 passed.push(Passed { name, example, outcome: result.actual });
             }
         }
+        self.answered = answered;
         passed
     }
 

@@ -51,19 +51,20 @@ impl Library {
         routines.retain(|found| found.origin != Origin::Builtin);
         let mut proposals = Vec::new();
         for found in &routines {
-            let draft = self.draft_of(found)?;
-            let uses = self.executor.uses(&draft.source).unwrap_or_else(|failure| {
-                let message = format!("Routine `{}` cannot be parsed: {failure}", draft.name);
-                findings.push(Finding::error("unparsed", message).with("routine", &draft.name));
+            let (name, written) = (found.name(), self.version_of(found)?.source);
+            let uses = self.executor.uses(&written).unwrap_or_else(|failure| {
+                let message = format!("Routine `{name}` cannot be parsed: {failure}");
+                findings.push(Finding::error("unparsed", message).with("routine", name));
                 Vec::new()
             });
             findings.extend(uses.iter().filter_map(|used| {
-                let subject = format!("Routine `{}`, line {},", draft.name, used.line);
+                let subject = format!("Routine `{name}`, line {},", used.line);
                 let finding = fate(manifest, &used.name, &subject)?;
-                Some(finding.with("routine", &draft.name).with("line", used.line))
+                Some(finding.with("routine", name).with("line", used.line))
             }));
-            let source = renamed(&draft.source, &uses, manifest);
-            if options.apply && found.origin == Origin::Own && source != draft.source {
+            let source = renamed(&written, &uses, manifest);
+            if options.apply && found.origin == Origin::Own && source != written {
+                let draft = self.draft_of(found)?;
                 proposals.push((Draft { source, ..draft }, found.routine.head.version));
             }
         }
