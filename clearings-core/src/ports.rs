@@ -96,6 +96,9 @@ pub trait Store:
     /// Fails with [`StoreError::NameTaken`] if both have a routine of one name.
     fn relink(&self, from: &str, to: &str) -> Result<(), StoreError>;
 
+    /// Reads the whole library, and fails with [`StoreError::Damaged`] if any of it is unsound.
+    fn verify(&self) -> Result<(), StoreError>;
+
     /// Writes the whole library, as it stands at one moment.
     fn backup(&self, to: &mut dyn Write) -> Result<(), StoreError>;
 

@@ -53,8 +53,7 @@ pub(crate) fn perform(context: &Context) -> Result<Status> {
 
 fn library(context: &Context) -> Result<String> {
     let library = context.library()?;
-    // A backup reads every row.
-    library.backup(&mut std::io::sink())?;
+    library.verify()?;
     Ok(format!(
         "{}, with {}",
         wiring::home()?.display(),

@@ -64,6 +64,11 @@ impl Library {
         self.executor.isolation()
     }
 
+    /// Reads the whole library, and fails if any of it is damaged.
+    pub fn verify(&self) -> Result<(), Error> {
+        Ok(self.store.verify()?)
+    }
+
     /// Writes the whole library, with its runs.
     pub fn backup(&self, to: &mut dyn Write) -> Result<(), Error> {
         Ok(self.store.backup(to)?)

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use clearings_core::StoreError;
 use serde::Deserialize;
 use serde_json::json;
+use sqlx::sqlite::SqliteRow;
 use sqlx::{AssertSqlSafe, query};
 
 use super::db::{Db, column, damaged};
@@ -20,11 +21,18 @@ use super::open::{keepsake, private_file};
 /// The longest line that a backup can hold.
 const MAX_LINE_BYTES: u64 = 1 << 30;
 
-/// Restoring a run counts it again, so only the counts of pruned runs are written.
+/// Restoring a run counts it again, so only the counts of pruned runs are written. Sorting every run
+/// by its whole key is slow, so that is done only for the days from which some have been pruned.
 const PRUNED_COUNTS: &str = "(
+    WITH days AS (
+        SELECT day FROM (
+            SELECT day, calls FROM counts UNION ALL
+            SELECT at / 86400000, -1 FROM runs WHERE routine IS NOT NULL)
+        GROUP BY day HAVING sum(calls) <> 0)
     SELECT routine, contract, project, day, purpose, status, sum(calls) AS calls FROM (
-        SELECT * FROM counts UNION ALL
-        SELECT routine, contract, project, at / 86400000, purpose, status, -1 FROM runs WHERE routine IS NOT NULL)
+        SELECT * FROM counts WHERE day IN days UNION ALL
+        SELECT routine, contract, project, at / 86400000, purpose, status, -1 FROM runs
+        WHERE routine IS NOT NULL AND at / 86400000 IN days)
     GROUP BY 1, 2, 3, 4, 5, 6 HAVING sum(calls) > 0)";
 
 #[derive(Deserialize)]
@@ -56,6 +64,38 @@ fn list(columns: &[String], each: impl Fn(&str) -> String) -> String {
     columns.iter().map(|column| each(column)).collect::<Vec<_>>().join(", ")
 }
 
+/// Hands over the text that `line` makes of each row of `source`, some lines at a time. Gives the
+/// number of rows.
+fn read_lines(
+    db: &mut Db,
+    source: &str,
+    line: &str,
+    mut take: impl FnMut(&str) -> Result<(), StoreError>,
+) -> Result<u64, StoreError> {
+    let mut rows = 0;
+    let mut take = |row: SqliteRow| {
+        rows += column::<u64>(&row, 0)?;
+        column::<Option<&str>>(&row, 1)?.map_or(Ok(()), &mut take)
+    };
+    if source != "runs" {
+        db.each(query(AssertSqlSafe(format!("SELECT 1, {line} FROM {source}"))), take)?;
+        return Ok(rows);
+    }
+    // Each row of a result crosses threads, so runs come joined, to about 128 KiB of detail.
+    let starts = query(
+        "SELECT seq FROM runs WHERE written >> 17 <> (written - octet_length(detail)) >> 17 ORDER BY seq",
+    );
+    let starts = db.all(starts, |row| column::<i64>(row, 0))?;
+    let lasts = starts.iter().map(|start| start.saturating_sub(1)).chain([i64::MAX]);
+    let select = format!(
+        "SELECT count(*), group_concat({line}, char(10)) FROM runs WHERE seq BETWEEN ? AND ?"
+    );
+    for (first, last) in [i64::MIN].iter().chain(&starts).zip(lasts) {
+        db.each(query(AssertSqlSafe(select.as_str())).bind(first).bind(last), &mut take)?;
+    }
+    Ok(rows)
+}
+
 pub(super) fn write(db: &mut Db, to: &mut dyn Write) -> Result<(), StoreError> {
     write_counted(db, to).map(drop)
 }
@@ -67,23 +107,31 @@ fn write_counted(db: &mut Db, to: &mut dyn Write) -> Result<u64, StoreError> {
     for (table, columns) in tables(db)? {
         let fields = list(&columns, |column| format!("'{column}', \"{column}\""));
         let source = if table == "counts" { PRUNED_COUNTS } else { &table };
-        let select = format!("SELECT json_object('table', '{table}', {fields}) FROM {source}");
-        db.each(query(AssertSqlSafe(select)), |row| {
-            rows += 1;
-            Ok(writeln!(to, "{}", column::<&str>(&row, 0)?)?)
-        })?;
+        let line = format!("json_object('table', '{table}', {fields})");
+        rows += read_lines(db, source, &line, |lines| Ok(writeln!(to, "{lines}")?))?;
     }
     writeln!(to, "{}", json!({ "end_of_rows": rows }))?;
     to.flush()?;
     Ok(rows)
 }
 
-/// Fails if the library cannot be read whole.
+/// Fails if a page, table or index is malformed.
 pub(super) fn check(db: &mut Db) -> Result<(), StoreError> {
     match db.scalar::<String>(query("PRAGMA quick_check(1)"))? {
         Some(verdict) if verdict != "ok" => Err(damaged(verdict)),
         _ => Ok(()),
     }
+}
+
+/// Fails if the library cannot be read whole: if it is malformed, or some text is not UTF-8.
+pub(super) fn verify(db: &mut Db) -> Result<(), StoreError> {
+    check(db)?;
+    for (table, columns) in tables(db)? {
+        // Numbers hold nothing that could be invalid, and are slow to spell.
+        let texts = list(&columns, |it| format!("iif(typeof(\"{it}\") = 'text', \"{it}\", NULL)"));
+        read_lines(db, &table, &format!("concat_ws(' ', {texts})"), |_| Ok(()))?;
+    }
+    Ok(())
 }
 
 /// Reads the first line, and gives the backup's format.
@@ -99,8 +147,22 @@ pub(super) fn read_header(from: &mut dyn BufRead) -> Result<usize, StoreError> {
     }
 }
 
-/// Replaces everything within the caller's transaction, after copying out what was there.
-pub(super) fn replace(
+/// Replaces everything in one transaction, after copying out what was there.
+pub(super) fn restore(
+    db: &mut Db,
+    home: &Path,
+    format: usize,
+    from: &mut dyn BufRead,
+) -> Result<Option<PathBuf>, StoreError> {
+    // Foreign keys are checked once, at the end. Enforced as rows arrive, each row that others
+    // refer to has SQLite search their whole table.
+    db.run(query("PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536"))?;
+    let replaced = db.change(|db| replace(db, home, format, from));
+    db.run(query("PRAGMA foreign_keys = ON; PRAGMA cache_size = -2000"))?;
+    replaced
+}
+
+fn replace(
     db: &mut Db,
     home: &Path,
     format: usize,
@@ -120,21 +182,19 @@ pub(super) fn replace(
 }
 
 fn load(db: &mut Db, format: usize, from: &mut dyn BufRead) -> Result<(), StoreError> {
-    db.run(query("PRAGMA defer_foreign_keys = ON"))?;
-    // The latest first, so that no table outlives one that refers to it.
     let existing = query(
-        "SELECT s.name FROM sqlite_schema s JOIN pragma_table_list t ON t.name = s.name
-        WHERE t.type IN ('table', 'virtual') AND s.name NOT LIKE 'sqlite%' ORDER BY s.rowid DESC",
+        "SELECT name FROM pragma_table_list
+        WHERE schema = 'main' AND type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'",
     );
     for table in db.all(existing, |row| column::<String>(row, 0))? {
         db.run(query(AssertSqlSafe(format!("DROP TABLE \"{table}\""))).persistent(false))?;
     }
     migrate(db, 0, &MIGRATIONS[..format])?;
     load_rows(db, from)?;
+    migrate(db, format, MIGRATIONS)?;
     if db.scalar::<String>(query("PRAGMA foreign_key_check"))?.is_some() {
         return Err(StoreError::BadBackup("some rows refer to rows that it lacks.".to_owned()));
     }
-    migrate(db, format, MIGRATIONS)?;
     super::discovery::index_all(db)
 }
 
@@ -156,7 +216,9 @@ fn load_rows(db: &mut Db, from: &mut dyn BufRead) -> Result<(), StoreError> {
     let inserts: HashMap<_, _> = (tables(db)?.into_iter())
         .map(|(table, columns)| {
             let values = list(&columns, |column| format!("value ->> '{column}'"));
-            let insert = format!("INSERT INTO \"{table}\" SELECT {values} FROM json_each(?)");
+            // Unless it is materialised, a row is cut out of the batch again for every column.
+            let rows = "WITH rows AS MATERIALIZED (SELECT value FROM jsonb_each(?))";
+            let insert = format!("{rows} INSERT INTO \"{table}\" SELECT {values} FROM rows");
             (table, insert)
         })
         .collect();

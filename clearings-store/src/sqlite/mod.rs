@@ -177,6 +177,10 @@ impl Store for SqliteStore {
         self.change(|db| projects::relink(db, from, to))
     }
 
+    fn verify(&self) -> Result<(), StoreError> {
+        self.with(|db| db.snapshot(backup::verify))
+    }
+
     fn backup(&self, to: &mut dyn Write) -> Result<(), StoreError> {
         self.with(|db| db.snapshot(|db| backup::write(db, to)))
     }
@@ -188,7 +192,7 @@ impl Store for SqliteStore {
             self.idle().clear();
             kept = open::set_aside(&self.home)?;
         }
-        let copy = self.change(|db| backup::replace(db, &self.home, format, from))?;
+        let copy = self.with(|db| backup::restore(db, &self.home, format, from))?;
         Ok(kept.or(copy).map(|path| path.display().to_string()))
     }
 }

@@ -96,6 +96,37 @@ fn details_are_pruned_by_size_and_age_and_totals_never() {
 }
 
 #[test]
+fn a_backup_holds_every_run_once_whatever_its_size() {
+    let host = Host::new();
+    host.save("echo", ECHO);
+    for words in [1, 30_000, 1, 1, 9_000, 9_000, 9_000, 60_000, 1] {
+        output(host.run("echo", json!("word ".repeat(words))));
+    }
+    let runs = || host.library.runs(&host.project, None, 100).unwrap();
+    let (before, mut backup) = (runs(), Vec::new());
+    host.library.backup(&mut backup).unwrap();
+    host.library.restore(&mut &backup[..]).unwrap();
+    assert_eq!((runs(), host.reuse_count("echo")), (before, 9));
+}
+
+#[test]
+fn verifying_finds_spoilt_text_and_a_lost_index() {
+    for damage in [
+        "UPDATE runs SET detail = detail || CAST(x'80' AS TEXT)",
+        "UPDATE versions SET source = CAST(x'ff' AS TEXT)",
+        "PRAGMA writable_schema = ON; DELETE FROM sqlite_schema WHERE name = 'runs_by_project';
+        PRAGMA schema_version = 1000",
+    ] {
+        let host = Host::new();
+        host.save("echo", ECHO);
+        output(host.run("echo", json!(1)));
+        host.library.verify().unwrap();
+        execute(&host, damage);
+        assert_eq!(host.library.verify().unwrap_err().refusal().code, "store_damaged", "{damage}");
+    }
+}
+
+#[test]
 fn short_lived_processes_keep_the_log_short() {
     let host = Host::new();
     host.save("echo", ECHO);
