@@ -119,18 +119,16 @@ impl Library {
             Ok(_) => "seccomp",
             Err(_) => NO_ISOLATION,
         };
-        let mut routines = BTreeMap::new();
+        let (mut routines, of_paths) = (BTreeMap::new(), path_grants(&grants));
         for found in self.visible(project)?.iter().filter(|found| found.origin != Origin::Builtin) {
             let installed = Installed {
                 digest: found.digest().clone(),
                 paused: found.is_paused(),
                 capabilities: self.version_of(found)?.terms.capabilities,
-                relies_on: self.grants_relied_on(project, &found.routine.id, &grants)?,
+                relies_on: self.grants_relied_on(project, &found.routine.id, &of_paths)?,
             };
             routines.insert(found.name().to_string(), installed);
         }
-        let dirs = grants.dirs.iter().map(|dir| format!("dir {dir}"));
-        let secrets = grants.secrets.iter().map(|glob| format!("secret {glob}"));
         let http = grants.http.iter().map(|(name, grant)| {
             // The path may be a secret itself, so only a digest tells two paths apart.
             let path = Url::parse(&grant.url).map(|url| url.path().to_owned()).unwrap_or_default();
@@ -147,7 +145,11 @@ impl Library {
             region,
             environment_names: needed.intersection(&variables).cloned().collect(),
             services: Vec::new(),
-            grants: dirs.chain(secrets).chain(http).map(|grant| discreet(&grant)).collect(),
+            grants: of_paths
+                .into_iter()
+                .map(|(entry, _)| entry)
+                .chain(http.map(|grant| discreet(&grant)))
+                .collect(),
             connections: connection.iter().map(|it| discreet(&it.label())).collect(),
             routines,
         })
@@ -157,19 +159,30 @@ impl Library {
         &self,
         project: &Project,
         routine: &RoutineId,
-        grants: &Grants,
+        grants: &[PathGrant<'_>],
     ) -> Result<BTreeSet<String>, Error> {
+        if grants.is_empty() {
+            return Ok(BTreeSet::new());
+        }
         let runs = self.store.runs(&project.id, Some(routine), RECENT_RUNS)?;
         let paths: Vec<_> =
             runs.iter().flat_map(|run| &run.detail.receipt.paths).map(Path::new).collect();
-        let dirs = grants.dirs.iter().filter(|dir| paths.iter().any(|path| path.starts_with(dir)));
-        let secrets = grants.secrets.iter().filter(|glob| {
-            let matcher = Grants::pattern(glob).map(|glob| glob.compile_matcher());
-            matcher.is_ok_and(|matcher| paths.iter().any(|path| matcher.is_match(path)))
-        });
-        let relied = dirs
-            .map(|dir| format!("dir {dir}"))
-            .chain(secrets.map(|glob| format!("secret {glob}")));
-        Ok(relied.map(|grant| discreet(&grant)).collect())
+        let relied = grants.iter().filter(|(_, covers)| paths.iter().any(|path| covers(path)));
+        Ok(relied.map(|(entry, _)| entry.clone()).collect())
     }
+}
+
+/// A grant of a folder or of secrets: its entry in a snapshot, and whether it covers a path.
+type PathGrant<'a> = (String, Box<dyn Fn(&Path) -> bool + 'a>);
+
+fn path_grants(grants: &Grants) -> Vec<PathGrant<'_>> {
+    let dirs = grants.dirs.iter().map(|dir| -> PathGrant<'_> {
+        (discreet(&format!("dir {dir}")), Box::new(move |path| path.starts_with(dir)))
+    });
+    let secrets = grants.secrets.iter().map(|glob| -> PathGrant<'_> {
+        let matcher = Grants::pattern(glob).map(|glob| glob.compile_matcher());
+        let covers = move |path: &Path| matcher.as_ref().is_ok_and(|it| it.is_match(path));
+        (discreet(&format!("secret {glob}")), Box::new(covers))
+    });
+    dirs.chain(secrets).collect()
 }
