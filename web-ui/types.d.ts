@@ -100,8 +100,10 @@ interface Example {
   input: Json;
   files?: Record<string, Fixture>;
   piped?: Piped;
+  root?: string;
   now?: string;
   git?: Json;
+  history?: Json;
   http?: Json;
   /** Missing from another project's example. */
   expected?: Outcome;

@@ -81,6 +81,34 @@ test("a test becomes an example with what it read, or says why it cannot", async
   expect(bench.model.requests).toEqual([]);
 });
 
+test("an example made from a test keeps the commits and the folder that it saw", async ({ bench, ui }) => {
+  await bench.box.git("init", "-q");
+  await bench.box.git("commit", "-q", "--allow-empty", "-m", "First");
+  const source = 'import { file, git } from "clearings"; export default ({ path }) => (path ? [git.log()[0].subject, file(path).size] : []);';
+  await bench.save("latest", source, [{ path: "" }, []], { input: TERMS.input, capabilities: ["files", "git"] });
+  await bench.open("routines/latest");
+  await ui.run(`${bench.box.project}/app.log`);
+  await ui.button("Turn into an example").click();
+  await ui.box("Describe the change").fill("Keep this case.");
+  await ui.button("Me").click();
+  await ui.button("Propose update").click();
+  await expect(ui.card("Examples")).toContainText("2 of 2 pass");
+  await ui.button("Use update").click();
+  await expect(ui.title).toHaveText("latest");
+  await ui.card("Examples").getByText("example-2").click();
+  await expect(ui.card("Examples")).toContainText(/Other fixtures.*"root".*"history"/s);
+});
+
+test("source that was edited on an earlier version can be dropped", async ({ bench, ui }) => {
+  await bench.open("routines/errors/expand");
+  await ui.button("Me").click();
+  await ui.box("Source").fill(WRONG_SOURCE);
+  await bench.box.json(0, ["save", bench.box.routine("errors", { ...TERMS, source: NEW_SOURCE, examples: {} })]);
+  await ui.button("Drop those edits").click();
+  await expect(ui.box("Source")).toHaveValue(NEW_SOURCE);
+  await expect(ui.button("Drop those edits")).toHaveCount(0);
+});
+
 test("the contract editor adds a field, and keeps the rules that it does not understand", async ({ bench, ui, page }) => {
   const input = { type: "object", properties: { word: { type: "string", pattern: "^[a-z]+$" } }, not: { required: ["old"] } };
   const source = 'import { handoff } from "clearings"; export default ({ word, loud }) => (loud ? handoff("Too loud.") : word);';

@@ -7,19 +7,22 @@ import { complain, labelled, lineBox, select, textBox } from "./controls.js";
 import { blank } from "./schema.js";
 import { twoWayEditor, valueEditor } from "./value.js";
 
+/** @type {(example: Partial<Example>) => object} */
+export const otherFixtures = ({ root, now, git, history, http }) => copy({ root, now, git, history, http });
+
 /**
  * An example as the editor holds it. Fixtures that it has no control for are kept in `world`.
  * @type {(name: string, example: Partial<Example>, routine: Routine) => ExampleDraft}
  */
 export function exampleDraft(name, example, routine) {
-  const { input, expected, files = {}, piped, now, git, http } = copy(example);
+  const { input, expected, files = {}, piped } = copy(example);
   const handoff = expected?.status === "needs_agent";
   return {
     name,
     input: { value: input === undefined ? blank(routine.input, routine.input) : input },
     files: Object.entries(files).map(([path, content]) => ({ path, content })),
     piped,
-    world: { value: copy({ now, git, http }) },
+    world: { value: otherFixtures(example) },
     handoff,
     context: handoff ? expected.context : undefined,
     output: { value: expected?.status === "completed" ? expected.output : blank(routine.output, routine.output) },

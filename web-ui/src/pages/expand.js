@@ -24,8 +24,9 @@ function editor(routine) {
 
   /** Schemas and source that were not edited follow the active version. */
   function rebase() {
-    const edited = state.base && !(same(state.input?.value, state.base.input) && same(state.output?.value, state.base.output));
-    if (edited || (state.written && state.source !== state.base?.source)) return;
+    const { base } = state;
+    const mine = [state.input?.value, state.output?.value, state.written ? state.source : base?.source];
+    if (base && !same(mine, [base.input, base.output, base.source])) return;
     const { version, input, output, source } = routine;
     Object.assign(state, { base: { version, input, output, source }, input: { value: copy(input) }, output: { value: copy(output) }, source });
   }

@@ -1,5 +1,6 @@
 // All of a routine on one screen.
 
+import { otherFixtures } from "../edit/example.js";
 import { h, update } from "../lib/dom.js";
 import { parse } from "../lib/json.js";
 import { brief, counted, duration, number } from "../lib/words.js";
@@ -32,14 +33,15 @@ export function overview(first) {
 }
 
 function examplesCard(/** @type {Routine} */ { examples, origin }) {
-  const folds = examples.map(({ name, input, files = {}, piped, now, git, http, expected, captured }) => {
+  const folds = examples.map(({ name, input, files = {}, piped, expected, captured, ...rest }) => {
+    const others = otherFixtures(rest);
     const summary = [name, expected?.status === "needs_agent" && badge("handoff", "warn"), captured && badge("captured")];
     const fixture = (/** @type {Fixture} */ content) => (typeof content === "string" ? block(content) : jsonBlock(content));
     return fold([summary, h("span.preview", brief(input))], () => [
       h("div.pair", titled("Input", jsonBlock(input)), expected && titled("Expected", outcomeBlock(expected))),
       Object.entries(files).map(([path, content]) => h("div.stack.tight", h("h3.mono", path), fixture(content))),
       piped && titled("Piped text", fixture(piped.text)),
-      (now || git || http) && titled("Other fixtures", jsonBlock({ now, git, http })),
+      Object.keys(others).length > 0 && titled("Other fixtures", jsonBlock(others)),
     ]);
   });
   const withheld = origin === "shared" && note("Their files and answers stay with the owning project.");
