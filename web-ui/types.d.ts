@@ -9,7 +9,9 @@ type Child = Node | string | false | null | undefined | Child[];
 type Attributes = Record<string, unknown>;
 type TagOf<Spec extends string> = Spec extends `${infer Tag}.${string}` ? Tag : Spec;
 type ElementOf<Spec extends string> = TagOf<Spec> extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[TagOf<Spec>] : HTMLElement;
+type Box = HTMLTextAreaElement | HTMLInputElement;
 type Tone = "plain" | "accent" | "good" | "warn" | "bad";
+type Icon = import("./src/lib/dom.js").Icon;
 
 /** Any JSON value. A number that JavaScript cannot hold is a `JSON.rawJSON`. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- users' data has no shape of ours
@@ -38,6 +40,16 @@ interface Shape {
   required?: string[];
   items?: Schema;
   prefixItems?: Schema[];
+}
+
+/** One value's place in a form. `path` names it, and is empty at the top. */
+interface Slot {
+  root: Schema;
+  schema: Schema;
+  title: string;
+  path: string;
+  value: Json;
+  set: (value: Json) => void;
 }
 
 /** A value being edited. It has `text` while it is shown as JSON, which may not be valid yet. */
@@ -70,6 +82,23 @@ interface Expansion {
   /** Whether the person writes the source. */
   written?: boolean;
   source?: string;
+}
+
+/** A request that stages a proposal. Only one with each `key` runs at a time. */
+interface Work {
+  key: string;
+  label: string;
+  path: string;
+  request: () => object;
+  needsModel?: () => boolean;
+}
+
+/** Work that is under way, or that has failed. */
+interface Job {
+  operation: string;
+  steps: string[];
+  error?: unknown;
+  show: () => void;
 }
 
 type Status = "completed" | "needs_agent" | "failed";
@@ -118,6 +147,11 @@ interface Listing {
   owner?: string;
   paused: boolean;
   shared: boolean;
+}
+
+interface Listings {
+  routines: Listing[];
+  next: number | null;
 }
 
 interface Routine extends Listing {
@@ -190,6 +224,13 @@ interface CheckReport {
   findings: Finding[];
 }
 
+/** One trial of a contract test. */
+interface Case {
+  name: string;
+  kind: string;
+  outcome: string;
+}
+
 interface CheckField {
   element: HTMLElement;
   /** Its part of the request. */
@@ -206,6 +247,18 @@ interface Check<Details = object> {
   offer?(finding: Finding): Child;
   /** The fields that only this check's report has. */
   view?(report: Details): Child | Promise<Child>;
+}
+
+interface Theme {
+  name: string;
+  description: string;
+  colors: Record<string, string>;
+  radius_px: number;
+}
+
+interface Themes {
+  presets: Theme[];
+  chosen: Theme[];
 }
 
 interface Spent {
@@ -281,10 +334,19 @@ interface Candidate {
   routine: string | null;
 }
 
+/** A handoff or a failure that recurs. */
+interface Trouble {
+  routine: string;
+  status: Status;
+  cause: string;
+  count: number;
+  example: Example;
+}
+
 interface Learning {
   report: {
     candidates: Candidate[];
-    examples: { routine: string; status: Status; cause: string; count: number; example: Example }[];
+    examples: Trouble[];
     regressions: { routine: string; version: number; previous: number; cause: string }[];
   };
   excerpts: Record<string, string[]>;

@@ -10,7 +10,7 @@ import { createSidebar } from "./shell/sidebar.js";
 
 const PULSE_MS = 1500;
 
-const sidebar = createSidebar();
+const [sidebar, frame] = [createSidebar(), byId("page")];
 /** @type {Page | undefined} */
 let page;
 /** Counts navigations, so that a slow reply cannot take the place of a later page. */
@@ -33,11 +33,11 @@ async function navigate({ focus = true } = {}) {
   if (visit !== visits) return;
   page = opened;
   document.title = `${page.title} · Clearings`;
-  const onTab = byId("page").querySelector(".tabs")?.contains(document.activeElement);
-  fill(byId("page"), page.element);
+  const onTab = frame.querySelector(".tabs")?.contains(document.activeElement);
+  fill(frame, page.element);
   sidebar.arrive();
   scrollTo(0, 0);
-  if (focus && !(onTab && byId("page").contains(document.activeElement))) byId("page").focus({ preventScroll: true });
+  if (focus && !(onTab && frame.contains(document.activeElement))) frame.focus({ preventScroll: true });
 }
 
 /** @type {(error: any) => Page} */
@@ -78,4 +78,4 @@ link.addEventListener("changed", refresh);
 watchLink();
 
 if ("rawJSON" in JSON) await start();
-else fill(byId("page"), notice("bad", "This browser would round large numbers. Use Chrome 120, Firefox 135, Safari 18.4 or later."));
+else fill(frame, notice("bad", "This browser would round large numbers. Use Chrome 120, Firefox 135, Safari 18.4 or later."));

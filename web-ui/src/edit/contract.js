@@ -9,14 +9,12 @@ import { twoWayEditor } from "./value.js";
 const TYPES = ["string", "number", "integer", "boolean", "array", "object"];
 const SHOWN = ["type", "properties", "required", "items", "description", "title"];
 
-/** @typedef {(schema: Schema) => void} Put */
-
 /** @type {(title: string, state: Editing) => HTMLElement} */
 export const schemaEditor = (title, state) => twoWayEditor(title, state, (set) => node(title, state.value, set));
 
 /**
  * One schema: its type, the rules that stay as they are, and what it holds.
- * @type {(path: string, start: Schema, put: Put, tools?: Child) => HTMLElement}
+ * @type {(path: string, start: Schema, put: (schema: Schema) => void, tools?: Child) => HTMLElement}
  */
 function node(path, start, put, tools) {
   const element = h("div.stack.tight");

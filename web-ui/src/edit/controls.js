@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { parse, typeOf } from "../lib/json.js";
 
-/** @type {(control: HTMLTextAreaElement | HTMLInputElement, message: string) => void} */
+/** @type {(control: Box, message: string) => void} */
 export function complain(control, message) {
   control.setCustomValidity(message);
   control.ariaInvalid = String(Boolean(message));
@@ -28,7 +28,7 @@ export function lineBox(label, text, set, more) {
 }
 
 /** The value of JSON text, or undefined after a complaint. */
-export function parsed(/** @type {HTMLTextAreaElement | HTMLInputElement} */ control) {
+export function parsed(/** @type {Box} */ control) {
   try {
     complain(control, "");
     return parse(control.value);
@@ -74,7 +74,7 @@ export const labelled = (title, control) => h("label.stack.tight", h("span.label
 
 /** Whether every box within `element` is valid. If not, the browser points at the first. */
 export const allValid = (/** @type {Element} */ element) =>
-  [...element.querySelectorAll("input, textarea")].every((box) => /** @type {HTMLInputElement} */ (box).reportValidity());
+  [...element.querySelectorAll("input, textarea")].every((box) => /** @type {Box} */ (box).reportValidity());
 
 /**
  * A form that Ctrl+Enter submits from any box.

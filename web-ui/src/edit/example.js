@@ -19,13 +19,13 @@ export function exampleDraft(name, example, routine) {
   const handoff = expected?.status === "needs_agent";
   return {
     name,
-    input: { value: input === undefined ? blank(routine.input, routine.input) : input },
+    input: { value: input === undefined ? blank(routine.input) : input },
     files: Object.entries(files).map(([path, content]) => ({ path, content })),
     piped,
     world: { value: otherFixtures(example) },
     handoff,
     context: handoff ? expected.context : undefined,
-    output: { value: expected?.status === "completed" ? expected.output : blank(routine.output, routine.output) },
+    output: { value: expected?.status === "completed" ? expected.output : blank(routine.output) },
   };
 }
 

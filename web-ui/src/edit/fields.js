@@ -8,11 +8,6 @@ import { blank, fits, shapeOf } from "./schema.js";
 
 const MAX_ITEMS = 50;
 
-/**
- * One value's place in a form. `path` names it, and is empty at the top.
- * @typedef {{ root: Schema, schema: Schema, title: string, path: string, value: any, set: (value: any) => void }} Slot
- */
-
 /** @type {(slot: Slot) => HTMLElement} */
 export function control(slot) {
   const { value, set } = slot;
@@ -94,8 +89,9 @@ function listItems(slot, { items }) {
     const remove = () => replace(list.toSpliced(index, 1));
     return row(String(index + 1), { ...slot, schema: items, path: `${slot.path}[${index}]`, value, set }, { remove });
   };
-  const more = { icon: /** @type {const} */ ("plus"), class: "quiet", "aria-label": `Add item to ${slot.path || slot.title}` };
-  const draw = () => fill(element, list.map(item), h("div", button("Add item", () => replace([...list, blank(items, slot.root)]), more)));
+  const add = () => replace([...list, blank(items, slot.root)]);
+  const more = h("div", button("Add item", add, { icon: "plus", class: "quiet", "aria-label": `Add item to ${slot.path || slot.title}` }));
+  const draw = () => fill(element, list.map(item), more);
   draw();
   return element;
 }

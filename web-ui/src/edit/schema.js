@@ -32,9 +32,9 @@ export const fits = (/** @type {Shape} */ { type }, /** @type {unknown} */ value
 
 /**
  * A value to start from.
- * @type {(schema: Schema, root: Schema, depth?: number) => any}
+ * @type {(schema: Schema, root?: Schema, depth?: number) => any}
  */
-export function blank(schema, root, depth = 0) {
+export function blank(schema, root = schema, depth = 0) {
   const shape = shapeOf(schema, root);
   if (shape.default != null) return shape.default;
   if (shape.choices) return shape.choices[0] ?? null;

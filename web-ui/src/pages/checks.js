@@ -1,14 +1,11 @@
 // `check contract` on a routine.
 
-import { exampleDraft } from "../edit/example.js";
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { badge, button, card, fold, note, problem, prose } from "../parts/basics.js";
 import { reportView } from "../parts/findings.js";
 import { table } from "../parts/output.js";
 import { addExample } from "./expansion.js";
-
-/** @typedef {{ name: string, kind: string, outcome: string }} Case */
 
 /** @type {Record<string, string>} */
 const KINDS = { example: "Its examples", valid: "Valid inputs", invalid: "Invalid inputs", damaged: "Damaged files" };
@@ -28,7 +25,7 @@ export function checks({ routine }) {
   /** @type {(finding: Finding) => Child} */
   function offer({ example, message }) {
     if (!example || routine.origin !== "own") return null;
-    const keep = () => addExample(routine, (name) => exampleDraft(name, example, routine), `Hand off to the agent in cases like this one: ${message}`);
+    const keep = () => addExample(routine, example, `Hand off to the agent in cases like this one: ${message}`);
     return button("Turn into an example", keep, { icon: "plus" });
   }
 

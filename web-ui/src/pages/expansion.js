@@ -1,5 +1,6 @@
 // The change that a person is preparing for a routine. Several pages add to it.
 
+import { exampleDraft } from "../edit/example.js";
 import { draft } from "../lib/drafts.js";
 import { routineHref } from "../lib/words.js";
 
@@ -16,12 +17,12 @@ export function freeName(/** @type {Routine} */ routine) {
 
 /**
  * Adds an example to the change, in place of an untouched first one, and goes there.
- * @type {(routine: Routine, make: (name: string) => ExampleDraft, change?: string) => void}
+ * @type {(routine: Routine, example: Partial<Example>, change?: string) => void}
  */
-export function addExample(routine, make, change = "") {
+export function addExample(routine, example, change = "") {
   const expansion = expansionOf(routine);
-  expansion.examples = expansion.examples.filter((example) => JSON.stringify(example) !== expansion.untouched);
-  expansion.examples.push(make(freeName(routine)));
+  expansion.examples = expansion.examples.filter((it) => JSON.stringify(it) !== expansion.untouched);
+  expansion.examples.push(exampleDraft(freeName(routine), example, routine));
   expansion.change ||= change;
   location.hash = routineHref(routine.name, "expand");
 }

@@ -1,7 +1,6 @@
 // What is worth saving: repeated work in transcripts, and trouble that keeps coming back.
 
 import { form } from "../edit/controls.js";
-import { exampleDraft } from "../edit/example.js";
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { counted, number, routineHref } from "../lib/words.js";
@@ -40,12 +39,9 @@ function candidateFold({ id, kind, summary, occurrences, round_trips: trips, tok
   });
 }
 
-/** @type {(offer: Learning["report"]["examples"][number]) => HTMLElement} */
+/** @type {(offer: Trouble) => HTMLElement} */
 function offerRow({ routine: name, status, cause, count, example }) {
-  const keep = async () => {
-    const { routine } = await get(`routines/${name}`);
-    addExample(routine, (free) => exampleDraft(free, example, routine));
-  };
+  const keep = async () => addExample((await get(`routines/${name}`)).routine, example);
   const about = h("div", h("p", h("a", { href: routineHref(name) }, name), `, ${counted(count, "time")}`), note(cause));
   return h("li", statusBadge(status), about, button("Turn into an example", keep, { icon: "plus" }));
 }

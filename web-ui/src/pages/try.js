@@ -1,7 +1,7 @@
 // Trying an input on the active version, and looking at an earlier call.
 
 import { form } from "../edit/controls.js";
-import { exampleDraft, pipedEditor } from "../edit/example.js";
+import { pipedEditor } from "../edit/example.js";
 import { blank } from "../edit/schema.js";
 import { valueEditor } from "../edit/value.js";
 import { changed, get, post } from "../lib/api.js";
@@ -16,7 +16,7 @@ import { addExample } from "./expansion.js";
 
 /** @type {(routine: Routine, example?: Partial<Example>) => { input: Editing, piped?: Piped }} */
 function startingFrom(routine, example) {
-  const input = { value: example ? copy(example.input) : blank(routine.input, routine.input) };
+  const input = { value: example ? copy(example.input) : blank(routine.input) };
   return { input, piped: typeof example?.piped?.text === "string" ? { ...example.piped } : undefined };
 }
 
@@ -94,6 +94,6 @@ function keepOffer(routine, { capture, input, status, output }) {
   }
   if (!capture?.fixtures) return status !== "completed" && note("Test its input to capture its reads as an example.");
   const expected = status === "failed" ? undefined : { status, output };
-  const keep = () => addExample(routine, (name) => exampleDraft(name, { ...capture.fixtures, input, expected }, routine));
+  const keep = () => addExample(routine, { ...capture.fixtures, input, expected });
   return h("div.row", button("Turn into an example", keep, { icon: "plus" }), note("Keeps what it read. You can correct the answer."));
 }

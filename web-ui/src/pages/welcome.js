@@ -8,7 +8,7 @@ import { card, command, heading, note } from "../parts/basics.js";
 /** @type {() => Promise<Page>} */
 export async function welcomePage() {
   const element = h("div.stack");
-  /** @type {(library: { routines: Listing[] }) => void} */
+  /** @type {(library: Listings) => void} */
   const draw = ({ routines }) => update(element, routines, () => view(routines));
   draw(await get("library"));
   return { title: "Welcome", element, refresh: () => get("library", true).then(draw) };

@@ -4,8 +4,6 @@ import { Refusal } from "../lib/api.js";
 import { byId, fill, h, icon } from "../lib/dom.js";
 import { ago } from "../lib/words.js";
 
-/** @import { Icon } from "../lib/dom.js" */
-
 /** @type {(title: string, aside: Child, ...body: Child[]) => HTMLElement} */
 export const card = (title, aside, ...body) =>
   h("section.card", { "aria-label": title }, h("header", h("h2", title), h("div.row", aside)), body);
@@ -52,11 +50,7 @@ export const command = (/** @type {string} */ line) => h("div.command", h("code"
 
 /**
  * Buttons of which one is pressed.
- * @template {string} Option
- * @param {string} label
- * @param {Option[]} options
- * @param {Option} chosen
- * @param {(option: Option) => unknown} choose
+ * @type {<T extends string>(label: string, options: T[], chosen: T, choose: (option: T) => unknown) => HTMLElement}
  */
 export const segments = (label, options, chosen, choose) =>
   h(

@@ -5,7 +5,7 @@ import { fill, h, icon } from "../lib/dom.js";
 import { counted, number, toNumber } from "../lib/words.js";
 import { button, note, notice, problem, prose, toast } from "./basics.js";
 
-/** @type {Map<string, { operation: string, steps: string[], error?: unknown, show: () => void }>} */
+/** @type {Map<string, Job>} */
 const jobs = new Map();
 
 function allowanceNote(/** @type {Authoring} */ { ready, missing, connection, allowance }) {
@@ -18,7 +18,7 @@ function allowanceNote(/** @type {Authoring} */ { ready, missing, connection, al
 
 /**
  * The end of a form that stages a proposal: its submit button, the allowance and the progress.
- * @param {{ key: string, label: string, path: string, request: () => object, needsModel?: () => boolean }} work
+ * @param {Work} work
  */
 export function proposer({ key, label, path, request, needsModel = () => true }) {
   const element = h("div.stack");
@@ -44,8 +44,8 @@ export function proposer({ key, label, path, request, needsModel = () => true })
     );
   }
 
-  async function refresh(background = true) {
-    status = await get("authoring", background).catch(() => status);
+  async function refresh() {
+    status = await get("authoring", true).catch(() => status);
     draw();
   }
 
@@ -57,7 +57,7 @@ export function proposer({ key, label, path, request, needsModel = () => true })
   async function start(sendSecrets = false) {
     if (jobs.has(key) && !jobs.get(key)?.error) return;
     const [operation, from] = [crypto.randomUUID(), location.hash];
-    /** @type {NonNullable<ReturnType<typeof jobs.get>>} */
+    /** @type {Job} */
     const job = { operation, steps: ["Checking the request"], show };
     jobs.set(key, job);
     draw();

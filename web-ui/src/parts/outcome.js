@@ -6,7 +6,7 @@ import { badge, explained, fold, notice, prose } from "./basics.js";
 import { block, jsonBlock } from "./code.js";
 import { outputView } from "./output.js";
 
-/** @type {Record<Status, [string, Tone, import("../lib/dom.js").Icon]>} */
+/** @type {Record<Status, [string, Tone, Icon]>} */
 const STATUSES = {
   completed: ["Completed", "good", "check"],
   needs_agent: ["Needs the agent", "warn", "handoff"],

@@ -43,10 +43,9 @@ function recordTable(records) {
 /** @type {(value: any) => Child} */
 function laidOut(value) {
   if (columnsOf(value).length) return recordTable(value);
-  const entries = Object.entries(value);
-  const [lists, facts] = [true, false].map((list) => entries.filter(([, it]) => columnsOf(it).length > 0 === list));
+  const { lists, facts } = Object.groupBy(Object.entries(value), ([, it]) => (columnsOf(it).length ? "lists" : "facts"));
   return [
-    !!facts?.length && h("dl.facts", facts.map(([name, it]) => [h("dt", name), h(`dd.${typeOf(it)}`, inline(it))])),
+    facts && h("dl.facts", facts.map(([name, it]) => [h("dt", name), h(`dd.${typeOf(it)}`, inline(it))])),
     lists?.map(([name, records]) => [h("h3.mono", name), recordTable(records)]),
   ];
 }

@@ -36,7 +36,7 @@ export function createSidebar() {
     document.body.classList.toggle("listing", shown);
   }
 
-  /** @type {(query: string, background: boolean) => Promise<{ routines: Listing[], next: number | null }>} */
+  /** @type {(query: string, background: boolean) => Promise<Listings>} */
   async function read(query, background) {
     const offsets = Array.from({ length: pages }, (_, page) => page * PAGE);
     const all = await Promise.all(offsets.map((offset) => get(`library?${new URLSearchParams({ query, offset: `${offset}`, limit: `${PAGE}` })}`, background)));

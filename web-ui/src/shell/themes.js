@@ -4,8 +4,6 @@ import { get, post } from "../lib/api.js";
 import { byId, fill, h } from "../lib/dom.js";
 import { button, dialog, note, prose } from "../parts/basics.js";
 
-/** @typedef {{ name: string, description: string, colors: Record<string, string>, radius_px: number }} Theme */
-
 export async function chooseTheme() {
   const element = h("div.stack");
 
@@ -17,7 +15,7 @@ export async function chooseTheme() {
     old.after(h("link", { id: "theme", rel: "stylesheet", href: `theme.css?${Date.now()}`, onload: () => old.remove() }));
   }
 
-  /** @param {{ presets: Theme[], chosen: Theme[] }} themes */
+  /** @param {Themes} themes */
   function draw({ presets, chosen }) {
     const swatch = (/** @type {Theme} */ { name, description, colors, radius_px }) => {
       const pressed = chosen.length === 1 && chosen[0]?.name === name;
