@@ -1,6 +1,8 @@
 //! A version becomes active only by passing every example.
 
 use std::fs;
+use std::io::ErrorKind;
+use std::net::TcpListener;
 
 use clearings_tests::{Sandbox, example};
 use serde_json::json;
@@ -101,14 +103,13 @@ fn bad_contracts_are_refused_by_cause() {
     };
     let one = || json!({"one": example(&json!({}), &json!(1))});
     assert_mentions(&refusal(json!({"input": {"type": "text"}}), one()), "input schema");
-    assert_mentions(
-        &refusal(json!({"output": {"$ref": "http://127.0.0.1:9/x"}}), one()),
-        "127.0.0.1:9/x",
-    );
-    assert_mentions(
-        &refusal(json!({"output": {"$ref": "file:///etc/passwd"}}), one()),
-        "/etc/passwd",
-    );
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    server.set_nonblocking(true).unwrap();
+    let (address, file) = (server.local_addr().unwrap(), sandbox.write("schema.json", "{}"));
+    for reference in [format!("http://{address}/x"), format!("file://{}", file.display())] {
+        assert_mentions(&refusal(json!({"output": {"$ref": reference}}), one()), &reference);
+    }
+    assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock, "it was fetched");
     assert_mentions(&refusal(json!({"limits": {"wall_ms": 9_000_000}}), one()), "wall_ms");
     assert_mentions(&refusal(json!({"capabilities": ["shell"]}), one()), "shell");
     assert_mentions(&refusal(json!({"inputs": {}}), one()), "inputs");
