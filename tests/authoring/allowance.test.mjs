@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 
-import { BINARY } from "../support/sandbox.mjs";
 import { answer, NEW_SOURCE, OLD_SOURCE, project } from "./fixture.mjs";
 
 const GOOD = answer(NEW_SOURCE);
@@ -12,7 +10,7 @@ const PRICED = ["--input-price", "1", "--output-price", "1000", "--max-output-to
 
 /** Signals a proposal once its request has reached the model, and gives its exit status. */
 async function interrupt({ box, model, proposal }, signal) {
-  const child = spawn(BINARY, proposal, { cwd: box.project, env: box.env, stdio: "ignore" });
+  const child = box.start(proposal);
   await model.received(1);
   child.kill(signal);
   return (await once(child, "close"))[0];

@@ -1,14 +1,13 @@
 // The real `claude` and `codex`, as authoring connections, against the scripted model.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { prepareClients } from "../support/clients.mjs";
-import { BINARY } from "../support/sandbox.mjs";
+import { childrenOf } from "../support/processes.mjs";
 import { answer, example, NEW_SOURCE, project } from "./fixture.mjs";
 
 const GOOD = {
@@ -21,18 +20,6 @@ async function connected(t, client, script) {
   Object.assign(made.box.env, prepareClients({ home: made.box.home, model: made.model, env: made.box.env }).env);
   assert.equal((await made.box.json(0, ["connect", client])).ready, true);
   return made;
-}
-
-/** The processes of this name that `parent` started. */
-function childrenOf(parent, name) {
-  const pattern = new RegExp(`^\\d+ \\(${name}\\) \\S ${parent} `);
-  return readdirSync("/proc").filter((id) => {
-    try {
-      return pattern.test(readFileSync(`/proc/${id}/stat`, "utf8"));
-    } catch {
-      return false;
-    }
-  });
 }
 
 for (const client of ["claude", "codex"]) {
@@ -66,13 +53,13 @@ for (const client of ["claude", "codex"]) {
 
   test(`${client}: cancelling stops the client`, async (t) => {
     const { box, model, proposal } = await connected(t, client, () => ({ hang: true }));
-    const child = spawn(BINARY, proposal, { cwd: box.project, env: box.env, stdio: "ignore" });
+    const child = box.start(proposal);
     await model.received(1);
-    const [running] = childrenOf(child.pid, client);
+    const running = childrenOf(child.pid).find(({ name }) => name === client);
     assert.ok(running);
     child.kill("SIGTERM");
     assert.equal((await once(child, "close"))[0], 1);
-    assert.ok(!existsSync(`/proc/${running}`));
+    assert.ok(!existsSync(`/proc/${running.pid}`));
   });
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { fromWindows } from "../support/sandbox.mjs";
 import { answer, example, KEY, NEW_SOURCE, project, TERMS, TRACES, WITHHELD, WRONG_SOURCE } from "./fixture.mjs";
 
 test("a change is staged with its evidence, approved and undone", async (t) => {
@@ -111,7 +112,7 @@ test("written source needs no connection, and how its files were saved makes no 
   const plain = await propose(0, "--source", box.write("new.ts", NEW_SOURCE));
   assert.deepEqual([plain.author, plain.withheld, plain.spent.requests], ["person", null, 0]);
   for (const encoding of ["utf8", "utf16le"]) {
-    const saved = (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, encoding);
+    const saved = (text) => Buffer.from(fromWindows(text), encoding);
     box.write("zebra.json", saved(JSON.stringify(WITHHELD, null, 2)));
     assert.equal((await propose(0, "--source", box.write("new.ts", saved(NEW_SOURCE)))).digest, plain.digest);
   }

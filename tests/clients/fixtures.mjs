@@ -25,6 +25,10 @@ export async function billing(t) {
   return box;
 }
 
+/** A call of that routine on that file, and a prompt that asks for it. */
+export const MARCH = { name: "invoice-total", input: { path: "march.csv" } };
+export const PROMPT = "What do the invoices in march.csv total?";
+
 /** A server in the sandbox's project, which is closed when the test ends. */
 export async function serve(t, box, options = {}) {
   const server = await connect(BINARY, { cwd: box.project, env: box.env, ...options });

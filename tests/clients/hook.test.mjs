@@ -8,9 +8,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 
 import { BINARY, sandbox } from "../support/sandbox.mjs";
-import { INVOICE_TOTAL, billing } from "./fixtures.mjs";
-
-const PROMPT = "What do the invoices in march.csv total?";
+import { INVOICE_TOTAL, PROMPT, billing } from "./fixtures.mjs";
 
 /** What the hook adds to the agent's context. It always exits with 0. */
 async function hook(box, event, args = []) {

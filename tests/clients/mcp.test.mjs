@@ -1,15 +1,14 @@
 // The server as a client meets it: protocol, calls, large results and its own end.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { MODERN } from "../support/mcp.mjs";
-import { BINARY, sandbox } from "../support/sandbox.mjs";
-import { INVOICE_TOTAL, billing, serve } from "./fixtures.mjs";
+import { descendants, statusOf, until } from "../support/processes.mjs";
+import { BINARY, fromWindows, sandbox } from "../support/sandbox.mjs";
+import { INVOICE_TOTAL, MARCH, billing, serve } from "./fixtures.mjs";
 
-const MARCH = { name: "invoice-total", input: { path: "march.csv" } };
 const SPIN = { source: "export default () => { for (;;); }", limits: { wall_ms: 300_000 } };
 
 for (const version of [MODERN, "2025-11-25", "2025-06-18", "2024-11-05"]) {
@@ -73,9 +72,8 @@ test("a contract with a boolean property, or a save, changes no tool definition"
 
 test("source, input text and a CSV may each have a byte-order mark and CRLF", async (t) => {
   const box = sandbox(t);
-  const windows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
-  box.write("a.csv", windows("amount\n40\n2\n"));
-  const { body } = await (await serve(t, box)).call("try", { source: windows(INVOICE_TOTAL.source), input: windows('{"path": "a.csv"}\n') });
+  box.write("a.csv", fromWindows("amount\n40\n2\n"));
+  const { body } = await (await serve(t, box)).call("try", { source: fromWindows(INVOICE_TOTAL.source), input: fromWindows('{"path": "a.csv"}\n') });
   assert.deepEqual(body.output, { total: 42 });
 });
 
@@ -156,38 +154,13 @@ test("a pause counts at once, whoever made it", async (t) => {
   assert.ok((await server.call("manage", { name: "invoice-total", action: "remove" })).isError);
 });
 
-/** The state of a process, as the kernel's one letter; none once it is gone. */
-function stateOf(pid) {
-  try {
-    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)[0];
-  } catch {
-    return undefined;
-  }
-}
-
-function descendants(pid) {
-  const children = readdirSync("/proc").filter((name) => {
-    try {
-      return readFileSync(`/proc/${name}/stat`, "utf8").split(") ").at(-1).split(" ")[1] === `${pid}`;
-    } catch {
-      return false;
-    }
-  });
-  return children.flatMap((child) => [child, ...descendants(child)]);
-}
-
 /** Far sooner than a spinning call's own limit, and far later than any load could delay it. */
-async function eventually(condition) {
-  for (let tries = 0; !condition(); tries++) {
-    assert.ok(tries < 1500, `Never true: ${condition}`);
-    await sleep(20);
-  }
-}
+const eventually = (condition) => until(condition, 30_000);
 
 test("calls run side by side, and a cancelled one stops its worker", async (t) => {
   const server = await serve(t, await billing(t));
   await server.call("run", MARCH);
-  const spinning = () => descendants(server.pid).filter((pid) => stateOf(pid) === "R");
+  const spinning = () => descendants(server.pid).filter(({ state }) => state === "R");
   server.call("try", SPIN).catch(() => {});
   await sleep(100);
   await eventually(() => spinning().length === 1);
@@ -206,5 +179,5 @@ test("when its input closes, the server and its workers end, even in mid-call", 
   const workers = descendants(server.pid);
   assert.ok(workers.length > 1);
   assert.equal(await server.close(), 0);
-  await eventually(() => workers.every((pid) => [undefined, "Z"].includes(stateOf(pid))));
+  await eventually(() => workers.every(({ pid }) => [undefined, "Z"].includes(statusOf(pid)?.state)));
 });

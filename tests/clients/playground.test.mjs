@@ -3,10 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { READ, billing } from "./fixtures.mjs";
+import { MARCH, READ, billing } from "./fixtures.mjs";
 
 const play = (box, status, tool, args, ...more) => box.json(status, ["playground", tool, JSON.stringify(args), ...more]);
-const MARCH = { name: "invoice-total", input: { path: "march.csv" } };
 
 test("a call shows what the agent would see and what was read, and counts as a test", async (t) => {
   const box = await billing(t);

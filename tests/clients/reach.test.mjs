@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 
 import { MODERN } from "../support/mcp.mjs";
 import { sandbox } from "../support/sandbox.mjs";
-import { READ, billing, completed, serve } from "./fixtures.mjs";
+import { MARCH, READ, billing, completed, serve } from "./fixtures.mjs";
 
 const read = (path, project) => ({ source: READ, input: { path }, project });
 const workspace = (folder) => ({ "x-codex-turn-metadata": { workspaces: { [folder]: {} } } });
@@ -33,7 +33,7 @@ test("a call can name a worktree, and the receipt names the root that it read", 
   assert.deepEqual(seen(await server.call("try", read("a.txt"))), ["A", box.project]);
   assert.deepEqual(seen(await server.call("try", read("a.txt", tree))), ["B", tree]);
   assert.deepEqual(seen(await server.call("try", read("a.txt"), workspace(tree))), ["B", tree]);
-  assert.equal((await server.call("run", { name: "invoice-total", input: { path: "march.csv" }, project: tree })).isError, false);
+  assert.equal((await server.call("run", { ...MARCH, project: tree })).isError, false);
 });
 
 test("another project is out of reach, even a used one, unless the client itself reports it", async (t) => {

@@ -8,11 +8,9 @@ import { fileURLToPath } from "node:url";
 import { CODE_MODE_MODEL, DIRECT_MODEL, pinned, prepareClients } from "../support/clients.mjs";
 import { startModel, toolResults } from "../support/model.mjs";
 import { BINARY } from "../support/sandbox.mjs";
-import { READ, billing } from "./fixtures.mjs";
+import { MARCH, PROMPT, READ, billing } from "./fixtures.mjs";
 
 const PLUGIN = fileURLToPath(new URL("../../plugin", import.meta.url));
-const PROMPT = "What do the invoices in march.csv total?";
-const MARCH = { name: "invoice-total", input: { path: "march.csv" } };
 const CODEX_EXEC = ["exec", "--json", "--dangerously-bypass-hook-trust", "-"];
 
 const tool = (name, input, server = "clearings") => ({ server, name: `clearings_${name}`, input });

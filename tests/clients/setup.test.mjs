@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { BINARY, sandbox } from "../support/sandbox.mjs";
+import { BINARY, fromWindows, sandbox } from "../support/sandbox.mjs";
 
 const PLUGIN = new URL("../../plugin/clearings/", import.meta.url);
 
@@ -35,7 +35,7 @@ const OTHER_PEOPLE = {
 
 for (const [kind, save] of Object.entries({
   "as they are": (text) => text,
-  "with CRLF and a byte-order mark": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
+  "with CRLF and a byte-order mark": fromWindows,
   "with no final newline": (text) => text.trimEnd(),
 })) {
   test(`setup is safe to repeat, and removal leaves other people's files ${kind}`, async (t) => {

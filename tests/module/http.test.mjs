@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { listen } from "../support/site.mjs";
 import { expecting, problems, returning, swallowing, world } from "./support.mjs";
 
 const TOKEN = "dummy-4f9a1c77e2";
@@ -12,13 +11,11 @@ const TOKEN = "dummy-4f9a1c77e2";
 /** A server on loopback that notes each request. */
 async function serve(t, reply) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const url = await listen(t, (request, response) => {
     requests.push({ method: request.method, url: request.url, authorization: request.headers.authorization });
     reply(request, response);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  return { requests, url: `http://127.0.0.1:${server.address().port}` };
+  return { requests, url };
 }
 
 /** A project in which `http:api` is such a server. */

@@ -3,15 +3,15 @@ import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
+import { fromWindows } from "../support/sandbox.mjs";
 import { expecting, problems, world } from "./support.mjs";
 
-const crlf = (text) => text.replaceAll("\n", "\r\n");
-const utf16 = (text) => Buffer.from(`\ufeff${crlf(text)}`, "utf16le");
+const utf16 = (text) => Buffer.from(fromWindows(text), "utf16le");
 
 /** The ways in which one text comes to be saved, by the end of the file's name. */
 const SAVED = {
   clean: (text) => text,
-  notepad: (text) => `\ufeff${crlf(text).trimEnd()}`,
+  notepad: (text) => fromWindows(text).trimEnd(),
   powershell: utf16,
   "big-endian": (text) => utf16(text).swap16(),
   "rotated.gz": (text) => Buffer.concat([text.slice(0, 7), text.slice(7)].map((part) => gzipSync(part))),

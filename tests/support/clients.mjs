@@ -6,12 +6,13 @@
 //
 // `clients.env` has both programs on its PATH, so it also suits a `clearings` that starts a client.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+
+import { runProgram } from "./processes.mjs";
+
+/** @import { Finished, Launch } from "./processes.mjs" */
 
 /** With this model, Codex calls tools from JavaScript. */
 export const CODE_MODE_MODEL = "gpt-6.1-sol";
@@ -31,31 +32,11 @@ export function pinned(path) {
 }
 
 /** The native programs. */
-export function clientPrograms() {
+function clientPrograms() {
   return {
     claude: pinned(`@anthropic-ai/claude-code-linux-${process.arch}/claude`),
     codex: pinned(`@openai/codex-linux-${process.arch}/vendor/${TRIPLE}/bin/codex`),
   };
-}
-
-/**
- * @typedef {{ cwd: string, input?: string, env?: Record<string, string>, timeoutMs?: number }} Launch
- * @typedef {{ status: number | null, stdout: string, stderr: string }} Finished
- */
-
-/**
- * Runs a program with exactly this environment. It does not block, so a model in this process can answer.
- * @param {string} program
- * @param {string[]} args
- * @param {Launch} launch
- * @returns {Promise<Finished>}
- */
-export async function runProgram(program, args, { cwd, input = "", env = {}, timeoutMs = 120_000 }) {
-  const child = spawn(program, args, { cwd, env, timeout: timeoutMs, killSignal: "SIGKILL" });
-  // A program may exit without reading its input.
-  child.stdin.on("error", () => {}).end(input);
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  return { status, stdout, stderr };
 }
 
 /**

@@ -15,7 +15,7 @@
  */
 
 /** What a reply costs unless it says otherwise. */
-export const DEFAULT_USAGE = { input: 100, output: 20, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
+const DEFAULT_USAGE = { input: 100, output: 20, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
 
 /** @type {(turn: Turn, spell: (usage: Required<Usage>) => object) => object | undefined} */
 const counters = ({ usage }, spell) => (usage === null ? undefined : spell({ ...DEFAULT_USAGE, ...usage }));

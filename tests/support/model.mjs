@@ -32,10 +32,8 @@ import { FORMATS } from "./model-formats.mjs";
  * @property {string} [refusal] A refusal, in the API's own form.
  * @property {number} [status] Anything but 200 is sent as an error, with `text` as its message.
  * @property {Record<string, string>} [headers]
- * @property {unknown} [body] Sent in place of all the above: a string or bytes as they are, else as JSON.
- * @property {number} [delayMs]
+ * @property {unknown} [body] Sent in place of all the above: a string as it is, else as JSON.
  * @property {boolean} [hang] Never answers.
- * @property {boolean} [drop] Closes the connection without an answer.
  */
 
 /**
@@ -72,7 +70,7 @@ export async function startModel(script) {
       arrivals.emit("request");
       const step = Array.isArray(script) ? script[request.index] : script;
       const reply = typeof step === "function" ? await step(request) : step;
-      await answer(request, typeof reply === "string" ? { text: reply } : (reply ?? RAN_OUT), response);
+      answer(request, typeof reply === "string" ? { text: reply } : (reply ?? RAN_OUT), response);
     } catch (error) {
       response.writeHead(400).end(`The script threw: ${error}`);
     }
@@ -106,14 +104,12 @@ const RAN_OUT = { status: 400, text: "The script has no more replies." };
  * @param {Reply} reply
  * @param {import("node:http").ServerResponse} response
  */
-async function answer(request, reply, response) {
-  if (reply.delayMs) await new Promise((resolve) => setTimeout(resolve, reply.delayMs).unref());
+function answer(request, reply, response) {
   if (reply.hang) return;
-  if (reply.drop) return void response.destroy();
   const { status = 200, headers, body } = reply;
-  /** @type {(type: string, content: string | Uint8Array) => void} */
+  /** @type {(type: string, content: string) => void} */
   const send = (type, content) => void response.writeHead(status, { "content-type": type, ...headers }).end(content);
-  if (typeof body === "string" || body instanceof Uint8Array) return send("application/json", body);
+  if (typeof body === "string") return send("application/json", body);
   if (body !== undefined) return send("application/json", JSON.stringify(body));
   if (status !== 200) {
     const error = { type: "invalid_request_error", message: reply.text ?? `Scripted status ${status}.` };

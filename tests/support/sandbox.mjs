@@ -5,17 +5,21 @@
 //   const result = await box.json(0, ["run", "log-summary", "path=app.log"]);
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { runProgram } from "./clients.mjs";
+import { runProgram } from "./processes.mjs";
 
 /** The program under test. */
 export const BINARY = resolve(
   process.env.CLEARINGS_BINARY ?? fileURLToPath(new URL("../../target/debug/clearings", import.meta.url)),
 );
+
+/** Text as Notepad saves it: with a byte-order mark and CRLF. */
+export const fromWindows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
 
 /** Everything is deleted when the test `t` ends, or without one by `remove()`. */
 export function sandbox(t) {
@@ -41,6 +45,9 @@ export function sandbox(t) {
 
   const run = (args, options) => program(BINARY, args, options);
 
+  /** Starts `clearings` and gives the process, for a test that signals it. */
+  const start = (args, more) => spawn(BINARY, args, { cwd: project, env: { ...env, ...more }, stdio: "ignore" });
+
   /** Runs `clearings --json`, which must exit with `status`. */
   async function json(status, args, options) {
     const ran = await run(["--json", ...args], options);
@@ -64,5 +71,5 @@ export function sandbox(t) {
     return folder;
   }
 
-  return { root, home, state, project, env, write, program, run, json, git, routine, remove };
+  return { root, home, state, project, env, write, program, run, start, json, git, routine, remove };
 }

@@ -1,4 +1,4 @@
-// Pages on loopback for a journey to walk.
+// Servers on loopback, and pages for a journey to walk.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -10,14 +10,20 @@ export const FORM = `<style>a { color: blue }</style><h1>Greeter</h1>
 <button id="throw" onclick="throw new Error('bad ' + encodeURIComponent(document.getElementById('name').value))">Throw</button>
 <p id="out" role="status"></p>`;
 
+/** Answers with `reply` until the test `t` ends, and gives the server's address. */
+export async function listen(t, reply) {
+  const server = createServer(reply);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 /** Serves `pages` until the test `t` ends, and notes what is asked for. A path such as `/404` has that status. */
 export async function serve(t, pages) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const url = await listen(t, (request, response) => {
     requests.push(request.url);
     response.writeHead(Number(/^\/(\d{3})$/.exec(request.url)?.[1] ?? 200), { "content-type": "text/html" }).end(`<!doctype html>${pages[request.url] ?? ""}`);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+  return { url, requests };
 }

@@ -1,7 +1,6 @@
 // `clearings compare` with both real clients and a scripted model. This proves the harness, and no saving.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -9,7 +8,7 @@ import { test } from "node:test";
 
 import { DIRECT_MODEL, prepareClients } from "../support/clients.mjs";
 import { startModel, toolResults } from "../support/model.mjs";
-import { BINARY, sandbox } from "../support/sandbox.mjs";
+import { sandbox } from "../support/sandbox.mjs";
 
 const MODELS = { claude: "claude-opus-5-6", codex: DIRECT_MODEL };
 const completed = (output) => JSON.stringify({ status: "completed", output });
@@ -70,7 +69,7 @@ test("it asks first, goes on after an interruption, and keeps failures, timeouts
   assert.match(unasked.stderr, /3 trials.*at least 3 model calls/);
 
   const timeout = ["--timeout", "20", "--yes"];
-  const child = spawn(BINARY, [...args, ...timeout], { cwd: box.project, env, stdio: "ignore" });
+  const child = box.start([...args, ...timeout], env);
   await model.received(2);
   child.kill("SIGINT");
   await once(child, "close");

@@ -22,7 +22,7 @@ const shell = (...commands) => commands.map((command) => ({ command }));
 const read = (...paths) => paths.map((path) => ({ read: path }));
 
 /** @type {Record<string, (dice: Dice) => Call[]>} */
-export const PLANTED = {
+const PLANTED = {
   "error counts": (d) => shell(`${d.maybe("cd logs && ")}grep ${d.pick(["ERROR", "WARN"])} ${d.name()}-${d.n()}.log | cut -d' ' -f4 | sort | uniq -c | sort -rn${d.maybe(" | head -20")}`),
   "column sums": (d) => shell(`awk -F, 'NR > 1 { sum[$1] += $${d.n()} } END { for (k in sum) print k, sum[k] }' data/${d.name()}.csv${d.maybe(" | sort")}`),
   "slow requests": (d) => shell(`jq -s 'map(select(.ms > ${d.n()})) | group_by(.route) | map({route: .[0].route, n: length})' traces/${d.n()}.jsonl`),

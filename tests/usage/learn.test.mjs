@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 
 import { answer, designed, NEW_SOURCE, project } from "../authoring/fixture.mjs";
+import { until } from "../support/processes.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { plant, score } from "./history.mjs";
 import { Claude, Codex } from "./transcripts.mjs";
@@ -96,7 +96,7 @@ test("the hook mines when that is due, and drafts only if told to and within hal
     assert.equal((await schedule()).started, null);
     await box.json(0, ["learn", "--schedule", "daily", ...options]);
     await start();
-    for (let tries = 0; tries < 600 && !(await schedule()).last; tries++) await setTimeout(100);
+    await until(async () => (await schedule()).last);
     const { last, started } = await schedule();
     assert.deepEqual([last.candidates, Boolean(last.proposal), model.requests.length], [1, spent === 2, spent]);
     assert.equal((await box.json(0, ["learn", "--if-due"])).started, started);

@@ -2,7 +2,6 @@
 
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
 
 /** A client of the server behind a link. It sends what the page would, unless `headers` say otherwise. */
 export function client(url) {
@@ -27,9 +26,3 @@ export function client(url) {
 
 /** The server stops by itself when the sandbox is deleted. */
 export const launch = async (box, args = [], options = {}) => client((await box.json(0, ["workbench", ...args], options)).url);
-
-export async function until(condition) {
-  for (const deadline = Date.now() + 60_000; !(await condition()); await sleep(50)) {
-    if (Date.now() > deadline) throw new Error(`This never held: ${condition}`);
-  }
-}

@@ -9,8 +9,9 @@ import { test } from "node:test";
 
 import { answer, CHANGE, NEW_SOURCE, project, WITHHELD } from "../authoring/fixture.mjs";
 import { connect } from "../support/mcp.mjs";
+import { until } from "../support/processes.mjs";
 import { BINARY, sandbox } from "../support/sandbox.mjs";
-import { client, launch, until } from "./fixture.mjs";
+import { client, launch } from "./fixture.mjs";
 
 test("callers who ask at once share one server, and another project has its own", async (t) => {
   const box = sandbox(t);

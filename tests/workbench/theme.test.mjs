@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { sandbox } from "../support/sandbox.mjs";
+import { fromWindows, sandbox } from "../support/sandbox.mjs";
 import { launch } from "./fixture.mjs";
 
 test("a theme of one's own is served at once, and `system` restores the default pair", async (t) => {
@@ -13,7 +13,7 @@ test("a theme of one's own is served at once, and `system` restores the default 
   assert.deepEqual([themes.length, chosen], [10, ["meadow", "nightfall"]]);
 
   const mine = { ...(await box.json(0, ["theme", "show", "meadow"])), name: "mine", radius_px: 3 };
-  await box.json(0, ["theme", "set", box.write("mine.json", `\uFEFF${JSON.stringify(mine, null, 2).replaceAll("\n", "\r\n")}`)]);
+  await box.json(0, ["theme", "set", box.write("mine.json", fromWindows(JSON.stringify(mine, null, 2)))]);
   assert.match(await css(), /^:root[^]*--clearings-radius: 3px/);
   await box.json(0, ["theme", "set", "system"]);
   assert.match(await css(), /prefers-color-scheme: light[^]*prefers-color-scheme: dark/);
