@@ -324,9 +324,12 @@ export function printTable(header, rows) {
  * Prints the median of each step, in a column for each size.
  * @param {string} title
  * @param {Record<string, Laps>} columns
+ * @param {{worst?: boolean}} [options] Whether to add the longest time.
  */
-export function printLaps(title, columns) {
+export function printLaps(title, columns, { worst = false } = {}) {
+  /** @type {(all: number[]) => string} */
+  const cell = (all) => milliseconds(median(all)) + (worst ? ` (${milliseconds(Math.max(...all))})` : "");
   const all = Object.values(columns);
-  const rows = Object.keys(all[0].times).map((step) => [step, ...all.map((laps) => milliseconds(median(laps.times[step])))]);
+  const rows = Object.keys(all[0].times).map((step) => [step, ...all.map((laps) => cell(laps.times[step]))]);
   printTable([title, ...Object.keys(columns)], rows);
 }

@@ -8,6 +8,7 @@ import { drifted, MANIFEST, sqlSchemas } from "../checks/data.js";
 import { fillLibrary, fillRuns, ROUTINES, saveMultiplier } from "../library.js";
 import { Bench, Laps, printLaps } from "../measure.js";
 import { writeHistory } from "../usage/data.js";
+import { page as scene, pictures } from "../visual/data.js";
 
 const [LEAST_ROUNDS, MOST_ROUNDS, BUDGET_MS, LOADS] = [3, 31, 500, 7];
 
@@ -63,8 +64,8 @@ async function timeLoads(laps, link) {
   return bytes;
 }
 
-/** @param {{routines: number, runs: boolean, examples: number, tables: number, megabytes: number}} size */
-async function measure({ routines, runs, examples, tables, megabytes }) {
+/** @param {{routines: number, runs: boolean, examples: number, tables: number, megabytes: number, height: number}} size */
+async function measure({ routines, runs, examples, tables, megabytes, height }) {
   const [bench, laps] = [new Bench(), new Laps()];
   saveMultiplier(bench, "double", 2);
   saveMultiplier(bench, "triple", 3, examples);
@@ -73,6 +74,7 @@ async function measure({ routines, runs, examples, tables, megabytes }) {
   writeHistory(bench.home, bench.project, megabytes * 1e6);
   const snapshot = JSON.stringify(drifted(bench.clearings("check", "parity", "--capture")));
   const { before, after } = sqlSchemas(tables, 0);
+  const [baseline, current] = pictures(scene, (height * 16) / 9, height).map((file) => file.toString("base64"));
   const link = new URL(bench.clearings("workbench").url);
 
   const bytes = await timeLoads(laps, link);
@@ -85,14 +87,15 @@ async function measure({ routines, runs, examples, tables, megabytes }) {
     ["check/contract", { name: "triple", seed: 1 }],
     ["check/upgrade", { manifest: JSON.stringify(MANIFEST) }],
     ["check/parity", { snapshot }],
-    ["check/schema", { before, after }],
+    ["check/schema", { current: before, target: after }],
+    ["check/visual", { baseline, current }],
   ]);
   return { laps, bytes };
 }
 
-const small = await measure({ routines: 10, runs: false, examples: 3, tables: 5, megabytes: 1 });
-const large = await measure({ routines: ROUTINES, runs: true, examples: 1000, tables: 500, megabytes: 100 });
-printLaps("Median", { Small: small.laps, Large: large.laps });
-console.log("Small is 10 routines, one run, 3 examples in `triple`, 5 tables and 1 MB of transcripts.");
-console.log(`Large is ${ROUTINES} routines, a million runs, 1000 examples, 500 tables and 100 MB.`);
+const small = await measure({ routines: 10, runs: false, examples: 3, tables: 5, megabytes: 1, height: 720 });
+const large = await measure({ routines: ROUTINES, runs: true, examples: 1000, tables: 500, megabytes: 100, height: 2160 });
+printLaps("Median (worst)", { Small: small.laps, Large: large.laps }, { worst: true });
+console.log("Small is 10 routines, one run, 3 examples in `triple`, 5 tables, 1 MB of transcripts and 720p pictures.");
+console.log(`Large is ${ROUTINES} routines, a million runs, 1000 examples, 500 tables, 100 MB and 4K.`);
 console.log(`The first page loads ${(large.bytes / 1000).toFixed(0)} KB of assets.`);
