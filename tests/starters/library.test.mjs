@@ -48,6 +48,14 @@ for (const [name, words] of Object.entries(SEARCHES)) {
   });
 }
 
+test("no starter throws on the inputs and damaged files of its contract test", async (t) => {
+  const box = sandbox(t);
+  for (const name of Object.keys(SEARCHES)) {
+    const { outcomes, findings } = await box.json(0, ["check", "contract", name]);
+    assert.equal(outcomes.crashed, undefined, JSON.stringify(findings));
+  }
+});
+
 test("a path is relative to the working directory", async (t) => {
   const box = sandbox(t);
   await box.git("init", "--quiet");

@@ -189,6 +189,7 @@ class Comparison {
   }
 
   compareContent(was: Node = {}, is: Node = {}, at: string, direction: Direction) {
+    if (!was || !is) throw new SyntaxError(`${this.operation} has an empty \`content\` in its ${at}.`);
     for (const type of Object.keys(was)) {
       if (!is[type]) this.breaks(at, `${type} was removed`);
       else {
