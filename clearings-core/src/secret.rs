@@ -58,7 +58,10 @@ pub fn is_secret_path(path: &str) -> bool {
     }
     // A compressed copy or an editor's backup is as secret as its original.
     let copies = [".gz", ".zst", ".bak", ".old", ".orig", ".swp", "~"];
-    let path = copies.iter().fold(path.as_str(), |path, end| path.trim_end_matches(end));
+    let mut path = path.as_str();
+    while let Some(original) = copies.iter().find_map(|end| path.strip_suffix(end)) {
+        path = original;
+    }
     let name = path.rsplit('/').next().unwrap_or(path);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     if TEMPLATE_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
@@ -98,6 +101,7 @@ mod tests {
             ("api/.ENV.production", "api/.env.production.sample"),
             ("prod.env", ".env/lib/site.py"),
             (".env.gz", "environment.md"),
+            ("prod.env.gz.bak", "notes.gz.bak"),
             (".git/config", ".gitignore"),
             ("vendor/x/.git/HEAD", ".github/workflows/ci.yml"),
             ("keys/id_ed25519", "keys/id_ed25519.pub"),

@@ -12,5 +12,5 @@ pub(crate) use self::channel::{Channel, Fault, Frame, MAX_DESCRIPTORS};
 pub(crate) use self::confine::{Confinement, limit_call, probe};
 pub(crate) use self::files::{Pinned, memory_file, open_direct, read_only};
 pub(crate) use self::process::{
-    Process, become_worker, exit, fork, reap_children, standard_socket,
+    Process, become_worker, exit, fork, reap_children, share_one_heap, standard_socket,
 };

@@ -56,6 +56,16 @@ pub(crate) fn reap_children() {
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_IGN) };
 }
 
+/// Has threads allocate from the main heap. glibc would give each its own and grow that by a system
+/// call a page, which costs a short-lived host more than its threads ever contend.
+pub(crate) fn share_one_heap() {
+    // SAFETY: this only sets a limit, under the allocator's own lock. There is no safe form.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// The socket that a fork server or a worker has as its standard input.
 pub(crate) fn standard_socket() -> BorrowedFd<'static> {
     rustix::stdio::stdin()

@@ -13,14 +13,23 @@ use crate::engine::{self, Call, Realm, Returned};
 use crate::linux::{self, Confinement, Frame};
 use crate::wire::{Order, Report, Task};
 
+/// When a worker's order will come.
+#[derive(PartialEq, Eq)]
+enum Need {
+    Now,
+    Later,
+}
+
 /// The life of a worker whose standard streams are its socket.
-fn serve(realm: &mut Realm, confinement: &Confinement) {
+fn serve(realm: &mut Realm, confinement: &Confinement, need: Need) {
     let link = Rc::new(Link::new());
     match confinement.apply() {
         Ok(landlock) => link.report(&Report::Ready { landlock }, ""),
         Err(error) => return link.report(&Report::Failed(unconfined(&error)), ""),
     }
-    rehearse(realm, &link);
+    if need == Need::Later {
+        rehearse(realm, &link);
+    }
     let Frame { message: order, body, .. } = link.receive::<Order<'_>>();
     let input = String::from_utf8_lossy(&body);
     let answer = linux::limit_call(order.limits, confinement.idle_bytes)

@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::{serve, unconfined};
+use super::{Need, serve, unconfined};
 use crate::engine::Realm;
 use crate::linux::{self, Channel, Confinement, Process};
 
@@ -34,7 +34,8 @@ pub fn worker_main() {
 /// Forks one worker straight from this process, which spares a short-lived host the cost of
 /// loading the program a second time.
 pub(crate) fn fork_directly() -> io::Result<(UnixStream, Process)> {
-    fork_worker(|| with_ready_realm(serve))
+    linux::share_one_heap();
+    fork_worker(|| with_ready_realm(|realm, confinement| serve(realm, confinement, Need::Now)))
 }
 
 fn fork_worker(life: impl FnOnce()) -> io::Result<(UnixStream, Process)> {
@@ -72,7 +73,7 @@ fn serve_forks(realm: &mut Realm, confinement: &Confinement) {
     let requests = linux::standard_socket();
     while rustix::io::read(requests, &mut [0]) == Ok(1) {
         let _ = poll(&mut [PollFd::new(&requests, PollFlags::IN)], Some(&COURTESY));
-        let sent = match fork_worker(|| serve(realm, confinement)) {
+        let sent = match fork_worker(|| serve(realm, confinement, Need::Later)) {
             Ok((socket, process)) => {
                 host.send(&Ok::<(), String>(()), &[], &[socket.as_fd(), process.0.as_fd()], None)
             }

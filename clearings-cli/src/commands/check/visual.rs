@@ -40,7 +40,10 @@ impl Visual {
         );
         diff.iter().try_for_each(|path| files::require_replaceable(path, "PNG", b"\x89PNG"))?;
         let read = |path| files::head(path, Picture::MAX_BYTES + 1);
-        let (before, after) = (read(&baseline)?, read(&current)?);
+        let (before, after) = std::thread::scope(|scope| {
+            let (before, after) = (scope.spawn(|| read(&baseline)), read(&current));
+            anyhow::Ok((before.join().expect("reading does not panic")?, after?))
+        })?;
         let (baseline, current) = (baseline.to_string_lossy(), current.to_string_lossy());
         let options =
             VisualOptions { tolerance, ratio, ignore, draw: diff.is_some(), parallel: true };

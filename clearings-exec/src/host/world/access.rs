@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -58,7 +59,8 @@ impl<'a> Access<'a> {
 
     /// How a routine and a grant spell an absolute path.
     pub(super) fn name(&self, path: &Path) -> String {
-        path.strip_prefix(self.root).unwrap_or(path).to_string_lossy().into_owned()
+        String::from_utf8_lossy(below(path, self.root).unwrap_or(path.as_os_str().as_bytes()))
+            .into_owned()
     }
 
     /// Judges the real place that the routine's path `asked` leads to.
@@ -86,10 +88,10 @@ impl<'a> Access<'a> {
     /// Refuses a place outside the project and its grants, and Clearings' own state.
     pub(super) fn check_place(&self, asked: &str, real: &Path) -> Result<(), Failure> {
         // These describe running processes, the host among them, so no grant of `/` reaches them.
-        if real.starts_with("/proc") || real.starts_with("/sys") || self.is_state(real) {
+        if ["/proc", "/sys"].iter().any(|it| below(real, it).is_some()) || self.is_state(real) {
             return Err(denied(asked, "it is part of the system or of Clearings' own state"));
         }
-        if self.folders().any(|folder| real.starts_with(folder)) {
+        if self.folders().any(|folder| below(real, folder).is_some()) {
             return Ok(());
         }
         let folder = if real.is_dir() { real } else { real.parent().unwrap_or(real) };
@@ -107,7 +109,7 @@ impl<'a> Access<'a> {
     fn is_state(&self, real: &Path) -> bool {
         let home = self.real_home();
         // A project that lies within the state's folder is not itself state.
-        real.starts_with(home)
+        below(real, home).is_some()
             && !(real.starts_with(self.root) && self.root.starts_with(home) && self.root != home)
     }
 
@@ -182,6 +184,34 @@ impl<'a> Access<'a> {
     }
 }
 
+/// What follows `folder` in a real path. It is asked many times for each file, and
+/// `Path::strip_prefix` would parse both anew.
+fn below(real: &Path, folder: impl AsRef<Path>) -> Option<&[u8]> {
+    let folder = folder.as_ref().as_os_str().as_bytes();
+    match real.as_os_str().as_bytes().strip_prefix(folder.strip_suffix(b"/").unwrap_or(folder))? {
+        [] => Some(&[]),
+        rest => rest.strip_prefix(b"/"),
+    }
+}
+
 pub(super) fn denied(asked: &str, cause: &str) -> Failure {
     Failure::new(FailureCode::Denied, format!("`{asked}` may not be read, because {cause}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+
+        #[test]
+        fn below_agrees_with_the_parsed_paths(real in "/|(/a{1,2}){1,3}", folder in "/|(/a{1,2}){1,2}/?") {
+            let parsed = Path::new(&real).strip_prefix(&folder).ok();
+            prop_assert_eq!(below(real.as_ref(), folder), parsed.map(|it| it.as_os_str().as_bytes()));
+        }
+    }
 }

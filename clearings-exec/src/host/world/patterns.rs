@@ -2,16 +2,17 @@
 
 use clearings_core::{Failure, FailureCode, Grants};
 use globset::{GlobSet, GlobSetBuilder};
+use indexmap::IndexSet;
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 pub(in crate::host) struct Patterns {
     matches: GlobSet,
-    pub(super) searches: Vec<Search>,
+    pub(super) searches: IndexSet<Search>,
 }
 
 /// Where one or more patterns' matches can be.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Search {
     /// The part before the first wildcard, which is `.` for the project's folder.
     pub(super) base: String,
@@ -26,13 +27,10 @@ impl Patterns {
         let invalid = |error: globset::Error| {
             Failure::new(FailureCode::ReadFailed, format!("A glob is invalid: {error}."))
         };
-        let (mut matches, mut searches) = (GlobSetBuilder::new(), Vec::new());
+        let (mut matches, mut searches) = (GlobSetBuilder::new(), IndexSet::new());
         for pattern in patterns {
             matches.add(Grants::pattern(pattern).map_err(invalid)?);
-            let search = Search::of(pattern);
-            if !searches.contains(&search) {
-                searches.push(search);
-            }
+            searches.insert(Search::of(pattern));
         }
         Ok(Self { matches: matches.build().map_err(invalid)?, searches })
     }
