@@ -39,6 +39,7 @@ test("an old runtime and a downgrade block, and a faulty manifest is refused", a
   assert.deepEqual(kinds(await check(1, { minimumRuntime: "89.0.0" })), ["error old-runtime"]);
   assert.deepEqual(kinds(await check(1, { to: "0.1.0-beta.1" })), ["error downgrade"]);
   assert.match((await check(2, { removedExport: [] })).error.message, /removedExport/);
+  assert.match((await check(2, { removedExports: ["file "] })).error.message, /spaces/);
   assert.match((await check(2, { removedExports: ["b"], renamedExports: { a: "b" } })).error.message, /`b`, which is removed/);
 });
 

@@ -286,3 +286,56 @@ fn a_rename_may_not_leave_a_search_table_without_its_content() {
         "{report:#?}"
     );
 }
+
+#[test]
+fn a_search_table_is_left_as_it_is_while_its_rows_are() {
+    let schema = |name, more| {
+        format!("CREATE TABLE d (a {more}); CREATE VIRTUAL TABLE {name} USING fts5(a, content=d);")
+    };
+    let current = schema("f", "") + "INSERT INTO d VALUES ('private')";
+    let mut rebuilt = migrated(&current, &schema("f", "NOT NULL"));
+    assert_eq!(rebuilt.text("SELECT count(*) || '' FROM f('private')").unwrap(), "0");
+    assert_eq!(compare_renaming(&current, &schema("g", ""), &["f=g"]).summary, "1 change: 1 safe.");
+    let emptied = compare(&current, "CREATE TABLE d (a); CREATE VIRTUAL TABLE f USING fts5(a)");
+    assert_eq!(emptied.findings[0].safety.unwrap().as_str(), "destructive");
+}
+
+#[test]
+fn a_rebuild_does_not_lose_what_the_current_schema_left_out() {
+    let report = compare("CREATE TABLE t (a)", "CREATE TABLE t (a NOT NULL)");
+    for more in ["UNIQUE INDEX i ON t (a)", "TRIGGER r AFTER DELETE ON T BEGIN SELECT 1; END"] {
+        let mut real = database(&format!("CREATE TABLE t (a); CREATE {more}"));
+        let refusal = real.execute(report.details["migration"].as_str().unwrap()).unwrap_err();
+        assert!(refusal.contains("no index or trigger"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_quoted_name_may_not_turn_into_text() {
+    for user in [r#"VIEW v AS SELECT "mail" FROM u"#, r#"INDEX i ON u ("mail")"#] {
+        let schema = |column| format!("CREATE TABLE u (id, {column}); CREATE {user}");
+        let mut report = compare_renaming(&schema("mail"), &schema("email"), &["u.mail=email"]);
+        assert!(report.findings.pop().unwrap().message.contains("would become text"), "{user}");
+    }
+    let other =
+        r#"CREATE TABLE w ("mail", kind); CREATE VIEW v AS SELECT "mail" FROM w WHERE kind = "x""#;
+    let schema = |columns| format!("CREATE TABLE u ({columns}); {other}");
+    assert!(compare(&schema("id, mail, x"), &schema("id")).ok);
+}
+
+#[test]
+fn a_trigger_must_still_be_able_to_write() {
+    for event in ["INSERT", "UPDATE OF a", "DELETE"] {
+        let schema = |more| {
+            format!(
+                "CREATE TABLE t (a, b AS (a)); CREATE TABLE log (a {more});
+                CREATE TRIGGER r AFTER {event} ON t BEGIN INSERT INTO log VALUES (1); END"
+            )
+        };
+        assert!(
+            last_message(&schema(""), &schema(", z")).contains("`r` no longer works"),
+            "{event}"
+        );
+        assert!(compare(&schema(""), &schema("NOT NULL")).ok, "{event}");
+    }
+}

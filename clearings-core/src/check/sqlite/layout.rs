@@ -124,6 +124,13 @@ pub(super) struct Column {
     pub(super) definition: String,
 }
 
+impl Column {
+    pub(super) fn is_generated_like(&self, other: &Self) -> bool {
+        let [one, other] = [self, other].map(|it| it.expression.as_deref().unwrap_or_default());
+        sql::are_alike(one, other)
+    }
+}
+
 /// How SQLite stores the values of a column with this declared type.
 pub(super) fn affinity(declared: &str) -> &'static str {
     let declared = declared.to_ascii_uppercase();
@@ -143,6 +150,12 @@ fn ask<T: DeserializeOwned>(db: &mut dyn Scratch, query: &str, table: &str) -> R
 }
 
 impl Layout {
+    /// How a table or a virtual table is spelt.
+    pub(super) fn table_name(&self, key: &str) -> Option<&String> {
+        let virtual_table = || self.objects.get(&(Kind::Table, key.to_owned())).map(|it| &it.name);
+        self.tables.get(key).map(|it| &it.name).or_else(virtual_table)
+    }
+
     pub(super) fn read(db: &mut dyn Scratch) -> Result<Self, String> {
         let mut objects: Vec<Object> = ask(db, OBJECTS, "")?;
         let mut shadows: HashSet<String> = ask(db, SHADOWS, "")?;

@@ -4,6 +4,7 @@
 
 mod layout;
 mod plan;
+mod rehearsal;
 mod rename;
 mod script;
 mod search;
@@ -15,6 +16,7 @@ use std::path::Path;
 
 use self::layout::Layout;
 use self::plan::Plan;
+use self::rehearsal::{lost_columns, rehearse};
 pub use self::rename::Rename;
 use self::snapshot::Snapshot;
 use super::{Finding, Report, Safety, Severity};
@@ -121,6 +123,8 @@ pub fn compare_databases(
     let (mut copy, before) = current.load(scratches, &Layout::default())?;
     let (_, mut wanted) = target.load(scratches, &Layout::default())?;
 
+    let lost = lost_columns(&before, &wanted);
+
     // SQLite carries a new name into every index, trigger, view and foreign key, so the rest is
     // planned from the schema as the renames leave it.
     copy.execute("BEGIN").map_err(failed)?;
@@ -141,7 +145,7 @@ pub fn compare_databases(
         let hint = "Give the database itself as the current schema.";
         findings.push(Finding::warning("snapshot-rebuild", message).with_hint(hint));
     }
-    let rehearsal = rehearse(copy.as_mut(), &migration, &wanted);
+    let rehearsal = rehearse(copy.as_mut(), &migration, &wanted, &lost);
     findings.extend(rehearsal.as_ref().err().map(|cause| {
         let message = format!("The migration fails on a copy, so there is none: {cause}.");
         Finding::error("rehearsal-failed", message)
@@ -160,19 +164,4 @@ fn allow(finding: Finding, options: &MigrationOptions) -> Finding {
         ),
         _ => finding,
     }
-}
-
-fn rehearse(copy: &mut dyn Scratch, migration: &str, wanted: &Layout) -> Result<(), String> {
-    copy.execute("PRAGMA foreign_keys = ON")?;
-    copy.execute(migration)?;
-    let reached = Layout::read(copy)?;
-    if let Some(left) = Plan::between(&reached, wanted, copy)?.findings.first() {
-        return Err(format!("one change is not made ({})", left.message));
-    }
-    for search in wanted.objects.values().filter(|it| it.content().is_some()) {
-        let read = copy.execute(&format!("SELECT * FROM {} LIMIT 1", sql::name(&search.name)));
-        read.map_err(|cause| format!("search table `{}` no longer works ({cause})", search.name))?;
-    }
-    // Any rename has SQLite resolve every view and trigger, and name one that no longer works.
-    copy.execute("CREATE TABLE _rehearsal (a); ALTER TABLE _rehearsal RENAME TO _rehearsed")
 }

@@ -68,22 +68,26 @@ impl<'a> Plan<'a> {
 
     /// Finds what else depends on the tables and views that change.
     fn follow_up(&mut self, new: &'a Layout, db: &mut dyn Scratch) {
-        let mut made: HashSet<_> = self.rebuilds().map(|it| key(&it.new.name)).collect();
-        made.extend(self.created_tables.iter().map(|it| key(&it.name)));
         let defined = self.created_objects.iter().filter(|it| it.name == it.table);
-        made.extend(defined.map(|it| key(&it.name)));
+        let mut made: HashSet<_> = defined.map(|it| key(&it.name)).collect();
+        made.extend(self.created_tables.iter().map(|it| key(&it.name)));
+        made.extend(self.rebuilds().filter(|it| it.disturbs_rows()).map(|it| key(&it.new.name)));
 
         for search in new.objects.values() {
             let Some(content) = search.content() else { continue };
             if made.contains(&key(&search.name)) || new.draws_on(&content, &|it| made.contains(it))
             {
-                let message = format!("Fill search table `{}` from `{content}`.", search.name);
-                let finding = Finding::change(Safety::Safe, "fill-search", message);
+                let message = format!(
+                    "Fill search table `{}` with every row of `{content}`, whatever its triggers would leave out.",
+                    search.name
+                );
+                let finding = Finding::change(Safety::Review, "fill-search", message);
                 self.findings.push(finding.with("table", &search.name));
                 self.refilled.push(search);
             }
         }
 
+        made.extend(self.rebuilds().map(|it| key(&it.new.name)));
         let statistics =
             |it: &Table| format!("sqlite_stat1 WHERE tbl = {}", sql::literal(&it.name));
         let rebuilt = self.rebuilds().map(|it| it.new);
@@ -112,7 +116,7 @@ impl<'a> Plan<'a> {
             let after = new.objects.get(name);
             let is_same = after.is_some_and(|after| after.means_the_same_as(object));
             if !is_same {
-                self.findings.push(dropping(object, after.is_some()));
+                self.findings.push(dropping(object, after));
                 // A view's triggers go with it.
                 replaced.extend((object.kind == Kind::View).then(|| key(&object.name)));
             }
@@ -138,15 +142,18 @@ pub(super) fn count(db: &mut dyn Scratch, source: &str) -> Result<usize, String>
     text.parse().map_err(|_| format!("{text} is no count"))
 }
 
-fn dropping(object: &Object, comes_back: bool) -> Finding {
+fn dropping(object: &Object, successor: Option<&Object>) -> Finding {
+    let is_refilled = successor.is_none_or(|it| it.content().is_some());
     let (safety, remark) = match object.kind {
-        Kind::Table if object.content().is_some() => (Safety::Review, ", which is only an index"),
+        Kind::Table if object.content().is_some() && is_refilled => {
+            (Safety::Review, ", which is only an index")
+        }
         Kind::Table => (Safety::Destructive, ", with all its rows"),
         Kind::Index if object.is_unique() => (Safety::Review, ", which kept its values unique"),
         Kind::Index => (Safety::Safe, ""),
         Kind::View | Kind::Trigger => (Safety::Review, ""),
     };
-    let purpose = if comes_back { ", to define it anew" } else { "" };
+    let purpose = if successor.is_some() { ", to define it anew" } else { "" };
     change(object, safety, "Drop", &format!("{remark}{purpose}"))
 }
 

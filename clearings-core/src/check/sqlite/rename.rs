@@ -39,18 +39,17 @@ pub(super) fn apply(
     renames: &[Rename],
 ) -> Result<(Vec<Step>, Layout), String> {
     let (of_tables, of_columns): (Vec<_>, Vec<_>) =
-        renames.iter().partition(|it| before.tables.contains_key(&key(&it.old)));
+        renames.iter().partition(|it| before.table_name(&key(&it.old)).is_some());
     let renamed = |table: &str| {
         key(of_tables.iter().find(|it| key(&it.old) == key(table)).map_or(table, |it| &it.new))
     };
     let mut steps = Vec::new();
-    for table in before.tables.values() {
-        let name = renamed(&table.name);
-        match target.tables.get(&name) {
-            Some(wanted) if wanted.name != table.name => {
-                steps.push(of_table(&table.name, &wanted.name))
-            }
-            None if name != key(&table.name) => {
+    let virtual_tables = before.objects.values().filter(|it| it.is_virtual()).map(|it| &it.name);
+    for table in before.tables.values().map(|it| &it.name).chain(virtual_tables) {
+        let name = renamed(table);
+        match target.table_name(&name) {
+            Some(wanted) if wanted != table => steps.push(of_table(table, wanted)),
+            None if name != key(table) => {
                 return Err(format!("the target has no table `{name}`"));
             }
             _ => {}

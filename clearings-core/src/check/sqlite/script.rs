@@ -177,6 +177,14 @@ impl Script {
     fn rebuild(&mut self, &Alteration { old, new, .. }: &Alteration<'_>) {
         let table = name(&new.name);
         self.require_columns(old);
+        // Those that the plan knows of are dropped by now, and any other would be lost.
+        self.demand(
+            format!("{} must have no index or trigger that the current schema lacks", new.name),
+            &format!(
+                "NOT EXISTS (SELECT 1 FROM sqlite_master WHERE type IN ('index', 'trigger') AND sql NOTNULL AND tbl_name = {} COLLATE NOCASE)",
+                literal(&new.name)
+            ),
+        );
         self.in_legacy_mode(&format!("ALTER TABLE {table} RENAME TO {OLD};"));
         self.line(&ended(&new.sql));
         let kept = new

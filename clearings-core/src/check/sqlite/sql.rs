@@ -80,6 +80,16 @@ pub(super) fn words(sql: &str) -> Vec<String> {
     spans(sql).into_iter().map(|span| plain(&sql[span])).collect()
 }
 
+/// The words in double quotes, in lower case.
+pub(super) fn double_quoted(sql: &str) -> Vec<String> {
+    spans(sql)
+        .into_iter()
+        .map(|span| &sql[span])
+        .filter(|it| it.starts_with('"'))
+        .map(plain)
+        .collect()
+}
+
 fn plain(token: &str) -> String {
     match token.as_bytes()[0] {
         b'\'' => token.to_owned(),

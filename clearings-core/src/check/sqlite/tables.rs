@@ -13,6 +13,23 @@ pub(super) struct Alteration<'a> {
     pub(super) needs_rebuild: bool,
 }
 
+impl Alteration<'_> {
+    /// Whether a row that is kept may get another id or value.
+    pub(super) fn disturbs_rows(&self) -> bool {
+        let (old, new) = (self.old, self.new);
+        let differs = |name: &String| {
+            let (before, after) = (&old.columns[name], &new.columns[name]);
+            old.affinity(before) != new.affinity(after) || !before.is_generated_like(after)
+        };
+        replaced_row_id(old, new).is_some() || shared(old, new).any(differs)
+    }
+}
+
+/// The column whose values become the row ids.
+fn replaced_row_id<'a>(old: &Table, new: &'a Table) -> Option<&'a Column> {
+    new.copied_row_id(old).filter(|_| old.row_id != new.row_id).map(|it| &new.columns[it])
+}
+
 /// The columns of `table` that `other` lacks.
 pub(super) fn only_in<'a>(table: &'a Table, other: &'a Table) -> impl Iterator<Item = &'a Column> {
     let columns = table.columns.iter().filter(|(name, _)| !other.columns.contains_key(*name));
@@ -49,8 +66,7 @@ pub(super) fn compare<'a>(
             findings.push(Finding::change(Safety::Review, kind, message));
         }
     }
-    if let Some(name) = new.copied_row_id(old).filter(|_| old.row_id != new.row_id) {
-        let name = &new.columns[name].name;
+    if let Some(Column { name, .. }) = replaced_row_id(old, new) {
         let message = format!("The values of `{table}.{name}` replace the table's row ids.");
         findings.push(Finding::change(Safety::Review, "replace-row-ids", message));
     }
@@ -111,8 +127,7 @@ fn compare_columns(old: &Column, new: &Column) -> Vec<(Safety, String)> {
         let [old, new] = [old, new].map(|column| shown(column.default.as_deref()));
         changes.push((Safety::Review, format!("changes its default from {old} to {new}")));
     }
-    let [before, after] = [old, new].map(|it| it.expression.as_deref().unwrap_or_default());
-    if !sql::are_alike(before, after) {
+    if !old.is_generated_like(new) {
         changes.push(match (&old.expression, &new.expression) {
             (None, _) => {
                 (Safety::Destructive, "becomes generated, which replaces its values".to_owned())

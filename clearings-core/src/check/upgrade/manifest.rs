@@ -35,6 +35,10 @@ impl Manifest {
     /// Reads a manifest, which errors call `name`.
     pub fn from_json(name: &str, text: &str) -> Result<Self, Error> {
         let manifest: Self = parse(name, text)?;
+        let mut exports = manifest.removed_exports.iter().chain(manifest.renamed_exports.keys());
+        if let Some(padded) = exports.find(|export| export.trim() != *export) {
+            return Err(Error::bad_request(format!("{name}: \"{padded}\" has spaces around it.")));
+        }
         for (old, new) in &manifest.renamed_exports {
             let fault = if manifest.removed_exports.contains(new) {
                 "which is removed"
