@@ -222,7 +222,7 @@ impl RunDetail {
 /// Looks at text alone: the keys of fixtures are paths, and `token.rs` is no secret.
 fn holds_secret(fixtures: &Value, redactor: &Redactor) -> bool {
     match fixtures {
-        Value::String(text) => redactor.text(text) != *text,
+        Value::String(text) => redactor.finds_secret(text),
         Value::Array(items) => items.iter().any(|item| holds_secret(item, redactor)),
         Value::Object(fields) => fields.values().any(|value| holds_secret(value, redactor)),
         _ => false,

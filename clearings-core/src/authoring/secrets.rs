@@ -39,7 +39,7 @@ pub(crate) fn holds_token(text: &str) -> bool {
 }
 
 fn in_text(text: &str, redactor: &Redactor) -> bool {
-    holds_token(text) || redactor.text(text) != text
+    holds_token(text) || redactor.finds_secret(text)
 }
 
 fn in_value(value: &Value, redactor: &Redactor) -> bool {
