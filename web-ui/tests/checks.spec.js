@@ -12,7 +12,7 @@ const test = base.extend({
   check: ({ ui }, use) =>
     use(async (text) => {
       await ui.button("Check").click();
-      await expect(ui.card("Report")).toContainText(text, { timeout: 60_000 });
+      await expect(ui.card("Report").getByRole("status")).toContainText(text, { timeout: 60_000 });
     }),
 
   /** The journey's tab, on a server that finds the tests' browser, with a page to walk. */
@@ -21,9 +21,9 @@ const test = base.extend({
     const launcher = box.write("../bin/chromium", `#!/bin/sh\nexec "${executablePath}" --no-sandbox "$@"\n`);
     chmodSync(launcher, 0o755);
     box.env.PATH = `${dirname(launcher)}:${box.env.PATH}`;
-    const [{ url, requests }, link] = [await serve(bench, { "/": FORM }), await bench.open("checks/journey")];
-    await ui.box("Page to start from").fill(url);
-    await use({ url, requests, link, steps: (...steps) => ui.box("Journeys").fill(JSON.stringify({ name: "tour", steps })) });
+    const [served, link] = [await serve(bench, { "/": FORM }), await bench.open("checks/journey")];
+    await ui.box("Page to start from").fill(served.url);
+    await use({ ...served, link, steps: (...steps) => ui.box("Journeys").fill(JSON.stringify({ name: "tour", steps })) });
   },
 });
 
@@ -34,7 +34,10 @@ test("a schema's changes are labelled, with renames, and so are a contract's", a
   await ui.box("Target").fill("CREATE TABLE people (name TEXT, years INTEGER);");
   await check(/destructive.*age.*Migration.*BEGIN/s);
   await expectUsable(page);
+  await page.getByLabel("Target, from a file").setInputFiles(bench.box.write("latin.sql", Buffer.from("-- Zürich", "latin1")));
+  await expect(page.getByText("latin.sql is not UTF-8 text.")).toBeVisible();
   await ui.box("Renames").fill("age");
+  await expect(page.getByText("The form has changed")).toBeVisible();
   await check("age cannot be read");
   await ui.box("Renames").fill("people.age=years");
   await check(/1 change: 1 safe.*RENAME COLUMN/s);
@@ -80,7 +83,10 @@ test("pictures are compared with a tolerance, and the changes are drawn", async 
   await expect(page.getByRole("img", { name: "The changes, in red" })).toBeVisible();
   await expectUsable(page);
   await page.getByLabel("Tolerance").fill("9");
-  await check(/^Report0 of/);
+  await check(/^0 of/);
+  await expect(page.getByText("The form has changed")).toBeHidden();
+  await page.reload();
+  await expect(page.getByLabel("Tolerance")).toHaveValue("9");
 });
 
 test("the connection is tested without its key, unless spending is allowed", async ({ bench, page, check }) => {
@@ -101,7 +107,7 @@ test("a journey shows its failed step, and its screenshots can be compared", asy
   await ui.button("Use as current", page.getByRole("group", { name: "failure-1" })).click();
   await ui.link("Compare").click();
   await expect(ui.card("Pictures")).toBeVisible();
-  await check(/^Report[1-9]\d* of 1024000 pixels changed/);
+  await check(/^[1-9]\d* of 1024000 pixels changed/);
 });
 
 test("a journey's secret comes from the page alone, and is neither shown nor kept", async ({ site, ui, page, check }) => {
@@ -118,10 +124,15 @@ test("a journey's secret comes from the page alone, and is neither shown nor kep
   expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("typed-in-the-page");
 });
 
-test("a journey can be cancelled while it waits", async ({ site, ui, check }) => {
+test("a journey is cancelled by its button, or by leaving the page", async ({ site, ui, page, check }) => {
   await site.steps({ wait: { text: "Never", timeoutMs: 60_000 } });
   await check("Taking tour");
   await expect.poll(() => site.requests, { timeout: 60_000 }).toContain("/");
   await ui.button("Cancel").click();
   await expect(ui.card("Report")).toContainText("cancelled");
+
+  await check("Taking tour");
+  await expect.poll(site.connections, { timeout: 60_000 }).toBeGreaterThan(0);
+  await page.reload();
+  await expect.poll(site.connections, { timeout: 30_000 }).toBe(0);
 });

@@ -13,7 +13,7 @@ export const upgrade = {
   fields: [
     textField("manifest", "Manifest", { placeholder: "This release's own" }),
     listField("exports", "Exports that other code uses", "None"),
-    numberField("node", "Node's major version", { placeholder: "Only if the manifest needs one", min: 1, max: 999 }),
+    numberField("node", "Node's major version (--node)", { placeholder: "Only if the manifest needs one", min: 1, max: 999 }),
     flagField("apply", "Stage each routine's renames as a proposal"),
   ],
   offer: ({ kind, id }) => kind === "proposal" && h("a.button", { href: `#/proposals/${id}` }, "Review it"),
@@ -37,6 +37,6 @@ export const parity = {
 export const provider = {
   title: "Connection",
   about: "Does the authoring connection behave? Its requests count against the allowance.",
-  fields: [flagField("spend", "Also make the few requests that may cost money")],
+  fields: [flagField("spend", "Also make the few requests that may cost money (--spend)")],
   long: true,
 };

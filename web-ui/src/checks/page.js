@@ -3,7 +3,7 @@
 import { form } from "../edit/controls.js";
 import { changed, follow, post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { button, card, heading, note, problem, prose, tabs } from "../parts/basics.js";
+import { button, card, heading, note, notice, problem, prose, tabs } from "../parts/basics.js";
 import { reportView } from "../parts/findings.js";
 import { journey } from "./journey.js";
 import { parity, provider, upgrade } from "./machine.js";
@@ -19,28 +19,34 @@ const panels = new Map();
 /** @type {(path: string, check: Check) => HTMLElement} */
 function panel(path, { title, about, fields, view, offer, long }) {
   const report = h("div.stack", { role: "status" }, note("Nothing is checked yet."));
+  const outdated = notice("warn", "The form has changed since this report was asked for.");
   const submit = h("button.primary", "Check");
+  let operation = "";
+  const cancel = () => post("cancel", { operation });
 
   async function ask() {
-    const request = Object.assign({}, ...(await Promise.all(fields.map(({ read }) => read()))));
-    const operation = crypto.randomUUID();
-    const cancel = long && h("div", button("Cancel", () => post("cancel", { operation })));
-    const show = (/** @type {string} */ step) => fill(report, h("ol.progress", h("li", h("span", prose(step)))), cancel);
+    const stop = long && h("div", button("Cancel", () => (submit.focus(), cancel())));
+    const show = (/** @type {string} */ step) => fill(report, h("ol.progress", h("li", h("span", prose(step)))), stop);
     show("Checking");
+    const request = Object.assign({}, ...(await Promise.all(fields.map(({ read }) => read()))));
     const found = await (long ? follow(`check/${path}`, { ...request, operation }, show) : post(`check/${path}`, request));
     return [reportView(found, offer), await view?.(found)];
   }
 
   async function check() {
     if (submit.ariaDisabled) return;
-    submit.ariaDisabled = "true";
+    [submit.ariaDisabled, outdated.hidden, operation] = ["true", true, crypto.randomUUID()];
     fill(report, await ask().catch(problem));
     submit.ariaDisabled = null;
     changed();
   }
 
+  // Nobody could see the report, or stop the work.
+  addEventListener("pagehide", () => long && submit.ariaDisabled && cancel());
+  outdated.hidden = true;
   const asking = form(check, fields.map(({ element }) => element), h("div", submit));
-  return h("div.columns.even", card(title, null, note(prose(about)), asking), card("Report", null, report));
+  asking.oninput = () => (outdated.hidden = !operation);
+  return h("div.columns.even", card(title, null, note(prose(about)), asking), card("Report", null, outdated, report));
 }
 
 /** @type {(tab?: string) => Page} */

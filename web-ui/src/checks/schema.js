@@ -14,8 +14,8 @@ export const schema = {
   fields: [
     textField("current", "Current", side),
     textField("target", "Target", side),
-    listField("renames", "Renames", "OLD=NEW or TABLE.OLD=NEW"),
-    flagField("allow_destructive", "Pass although data is dropped"),
+    listField("renames", "Renames", "OLD=NEW or TABLE.OLD=NEW", "--rename"),
+    flagField("allow_destructive", "Pass although data is dropped (--allow-destructive)"),
   ],
   view: ({ migration }) => migration && [h("div.row.spread", h("h3", "Migration"), copyButton("migration", () => migration)), block(migration)],
 };

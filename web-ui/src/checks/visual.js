@@ -1,9 +1,12 @@
 // `check visual`, on two files or on a journey's screenshots.
 
 import { labelled } from "../edit/controls.js";
+import { Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { button, download } from "../parts/basics.js";
 import { contents, listField, numberField } from "./fields.js";
+
+const MAX_BYTES = 16 << 20;
 
 /** @type {(name: string, base64: string) => File} */
 export const pngFile = (name, base64) => new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], `${name}.png`);
@@ -23,12 +26,17 @@ export async function pictureView(title, png, ...tools) {
 /** @type {(key: string, label: string) => CheckField & { label: string, choose: (png: File) => void }} */
 function pictureField(key, label) {
   const input = h("input", { type: "file", accept: ".png", required: true });
-  const read = async ([file] = input.files ?? []) => ({ [key]: file && (await contents(file, "readAsDataURL")).replace(/^[^,]*,?/, "") });
+
+  async function read([file] = input.files ?? []) {
+    if (file && file.size > MAX_BYTES) throw new Refusal({ message: `${file.name} is larger than 16 MiB.` });
+    return { [key]: file && (await contents(file, "readAsDataURL")).replace(/^[^,]*,?/, "") };
+  }
 
   function choose(/** @type {File} */ png) {
     const chosen = new DataTransfer();
     chosen.items.add(png);
     input.files = chosen.files;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
   }
   return { element: labelled(label, input), read, label, choose };
 }

@@ -31,7 +31,7 @@ async function send(path, body, background) {
   const token = sessionStorage.getItem("token");
   const headers = { authorization: `Bearer ${token}`, ...(background && { "clearings-background": "1" }) };
   const method = body === undefined ? "GET" : "POST";
-  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body) }).catch(() => null);
+  const response = await fetch(`/api/${path}`, { method, headers, body: JSON.stringify(body), keepalive: path === "cancel" }).catch(() => null);
   if (!response || response.status === 401) throw expired();
   link.dispatchEvent(new Event("alive"));
   if (!response.ok) throw new Refusal((await response.json()).error);
