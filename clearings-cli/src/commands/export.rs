@@ -63,16 +63,27 @@ impl Export {
 
         let ok = !self.check || (stale.is_empty() && extra.is_empty());
         let names: Vec<_> = targets.iter().map(|(_, draft)| &draft.name).collect();
+        let has_capture = |draft: &Draft| draft.contract.examples.values().any(|it| it.captured);
+        let captured = stale.iter().filter(|(_, draft)| !self.check && has_capture(draft));
+        let captured: Vec<_> = captured.map(|(dir, _)| dir.display().to_string()).collect();
         let stale: Vec<_> = stale.iter().map(|(dir, _)| dir.display().to_string()).collect();
         let extra: Vec<_> = extra.iter().map(|dir| dir.display().to_string()).collect();
         let verb = if self.check { "differs" } else { "written" };
-        let data = json!({"ok": ok, "routines": names, verb: stale, "not_in_library": extra, "replaced": replaced});
+        let data = json!({"ok": ok, "routines": names, verb: stale, "not_in_library": extra, "replaced": replaced, "captured": captured});
         context.answer(&data, |screen| {
             let tone = if self.check { Tone::Bad } else { Tone::Good };
             stale.iter().for_each(|dir| screen.labelled(tone, format_args!("{verb}:"), dir));
             extra.iter().for_each(|dir| screen.labelled(Tone::Warn, "not in the library:", dir));
+            if !extra.is_empty() {
+                let hint =
+                    "Delete the folder of a renamed or removed routine, or `save` brings it back.";
+                screen.labelled(Tone::Accent, "Hint:", hint);
+            }
+            for dir in &captured {
+                screen.labelled(Tone::Warn, "has copies of real files; read before sharing:", dir);
+            }
             replaced.iter().for_each(|dir| screen.labelled(Tone::Quiet, "earlier files:", dir));
-            if stale.is_empty() {
+            if stale.is_empty() && ok {
                 screen.line(format_args!("{} up to date.", counted(names.len(), "folder")));
             }
         });

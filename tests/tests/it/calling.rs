@@ -100,6 +100,11 @@ fn an_output_and_a_capture_go_to_files() {
         ],
     );
     assert_eq!(fs::read_to_string(sandbox.project.join("out.json")).unwrap(), "\"fresh\"\n");
+    assert_mentions(
+        &sandbox.json(1, &["run", "read", "path=b.txt", "--out", "b.txt"]),
+        "The run read",
+    );
+    assert_eq!(fs::read_to_string(sandbox.project.join("b.txt")).unwrap(), "fresh");
     fs::remove_file(sandbox.project.join("b.txt")).unwrap();
     assert_eq!(sandbox.json(0, &["test", "../routines/read"])["examples"][0]["name"], "b");
 

@@ -4,20 +4,20 @@ pub(crate) mod input;
 mod piped;
 pub(crate) mod view;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use clearings_core::json::to_file_text;
 use clearings_core::{
-    Actor, Call, Capability, DenyList, Error, Limits, Outcome, Project, Purpose, RunResult,
+    Actor, Call, Capability, DenyList, Error, Limits, Outcome, Project, Purpose, Receipt, RunResult,
 };
 use serde_json::Value;
 
 use self::input::Input;
 use self::piped::Feed;
 use crate::context::Context;
+use crate::files;
 use crate::report::{self, Status};
 use crate::terminal::Screen;
 use crate::wiring::Workload;
@@ -145,17 +145,19 @@ impl Keep {
     }
 
     fn write(&self, input: &Value, result: &RunResult) -> Result<()> {
+        let Receipt { root, paths, .. } = &result.receipt;
+        for file in self.out.iter().chain(&self.capture) {
+            let was_read = paths.iter().any(|it| files::are_same(file, &Path::new(root).join(it)));
+            ensure!(!was_read, "The run read {}, so it is not replaced.", file.display());
+        }
         if let (Some(file), Outcome::Completed { output }) = (&self.out, &result.outcome) {
-            write_file(file, &to_file_text(output))?;
+            files::write(file, to_file_text(output).as_bytes())?;
         }
         if let (Some(file), Some(capture)) = (&self.capture, &result.capture) {
             let example = capture.example(input, &result.outcome).map_err(anyhow::Error::msg);
-            write_file(file, &to_file_text(&example.context("No example was captured")?))?;
+            let example = to_file_text(&example.context("No example was captured")?);
+            files::write(file, example.as_bytes())?;
         }
         Ok(())
     }
-}
-
-fn write_file(path: &Path, text: &str) -> Result<()> {
-    fs::write(path, text).with_context(|| format!("Cannot write {}", path.display()))
 }
