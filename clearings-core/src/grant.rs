@@ -74,7 +74,7 @@ pub enum Grant {
 impl Grants {
     /// Compiles a path pattern as grants and `glob` read it: `*` stays within one folder.
     pub fn pattern(pattern: &str) -> Result<Glob, globset::Error> {
-        GlobBuilder::new(pattern).literal_separator(true).build()
+        GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()
     }
 
     pub(crate) fn add(&mut self, grant: &Grant) -> Result<(), Error> {

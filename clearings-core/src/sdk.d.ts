@@ -14,7 +14,7 @@ declare module "clearings" {
   export function piped(options?: { encoding?: string }): Source & { readonly exitCode: number | null };
   /** A source over a string. */
   export function source(text: string): Source;
-  /** Sorted paths of files. Git-ignored ones are included unless `skipIgnored`. Needs `files`. */
+  /** Sorted paths of files; `!PATTERN` excludes. Git-ignored ones are included unless `skipIgnored`. Needs `files`. */
   export function glob(patterns: string | string[], options?: { skipIgnored?: boolean }): string[];
   /** Matching lines in path and line order; `line` counts from 1. Needs `files`. */
   export function grep(

@@ -258,3 +258,27 @@ test("what a run learnt from git is captured as an example that passes", async (
   assert.ok(!JSON.stringify(example).includes("unread"));
   assert.deepEqual((await box.captured(`git.file("HEAD", "a").text()`, ["git"])).git, { HEAD: { a: "1\n2\n" } });
 });
+
+test("files that were only listed are captured as no change", async (t) => {
+  const box = await repository(t, { edited: "1\n", read: "r\n", listed: "private\n" });
+  box.write("edited", "2\n");
+  const { files } = await box.captured(`[glob("*"), git.changes("HEAD"), git.file("HEAD", "read").text()]`, ["files", "git"]);
+  assert.deepEqual(files, { edited: "2\n", read: "r\n", listed: "" });
+});
+
+test("`skipIgnored` gives git's own list", async (t) => {
+  const box = await repository(t, { ".gitignore": "build/\n*.log\n", "a.md": "" });
+  for (const path of ["build/tracked.md", "build/made.md", "new.md", "mine.md", "x.log"]) box.write(path, "");
+  box.write(join(box.home, ".config/git/ignore"), "mine.md\n");
+  await box.git("add", "-f", "build/tracked.md");
+  const listed = (await box.git("ls-files", "--cached", "--others", "--exclude-standard")).trim().split("\n").sort();
+  assert.deepEqual(await box.value(`glob("**", { skipIgnored: true })`), listed);
+  assert.deepEqual(await box.value(`glob(["build/*", "x.log"], { skipIgnored: true })`), ["build/tracked.md"]);
+});
+
+test("a commit's text is read in its own encoding", async (t) => {
+  const box = await repository(t, { a: "" });
+  const message = box.write("../message", Buffer.from("café\n", "latin1"));
+  await box.git("-c", "i18n.commitEncoding=ISO-8859-1", "commit", "-q", "--allow-empty", "-F", message);
+  assert.equal(await box.value(`git.log()[0].subject`), "café");
+});

@@ -63,11 +63,11 @@ test("an archive that expands without end is refused, read whole or as one line"
   assert.match((await box.result(3, swallowing(`file("bomb.gz").lines().count()`))).reason, /64 MiB/);
 });
 
-test("a capture holds the bytes that were read and the files that were seen", async (t) => {
+test("a capture holds the bytes that were read and only the names or sizes of other files", async (t) => {
   const packed = gzipSync("a\n");
-  const box = world(t, { "a.gz": packed, "docs/seen.md": "s", unread: "u" });
-  const { files } = await box.captured(`[file("./a.gz").text(), glob("docs/*"), file("absent").exists()]`, ["files"]);
-  assert.deepEqual(files, { "a.gz": { base64: packed.toString("base64") }, "docs/seen.md": "s" });
+  const box = world(t, { "a.gz": packed, "docs/seen.md": "private", "docs/sized.md": "private", unread: "u" });
+  const { files } = await box.captured(`[file("./a.gz").text(), glob("docs/*"), file("absent").exists(), file("docs/sized.md").stat().size]`, ["files"]);
+  assert.deepEqual(files, { "a.gz": { base64: packed.toString("base64") }, "docs/seen.md": "", "docs/sized.md": "       " });
 });
 
 test("a capture stops at 128 KiB and at a failed read, and says why", async (t) => {

@@ -72,11 +72,11 @@ impl<'a> Reads<'a> {
     pub(super) fn query(&mut self, query: &Query) -> Result<Value, Failure> {
         let (subject, answer) = match query {
             Query::Exists { path } => {
-                (path.clone(), self.stat(path).map(|stat| stat.is_some().into()))
+                (path.clone(), self.stat(path, false).map(|stat| stat.is_some().into()))
             }
             Query::Stat { path } => (
                 path.clone(),
-                self.stat(path).and_then(|stat| stat.ok_or_else(|| world::missing(path))),
+                self.stat(path, true).and_then(|stat| stat.ok_or_else(|| world::missing(path))),
             ),
             Query::Glob { patterns, skip_ignored } => {
                 (patterns.join(", "), self.glob(patterns, *skip_ignored))
@@ -98,11 +98,13 @@ impl<'a> Reads<'a> {
         Ok(answer)
     }
 
-    fn stat(&mut self, path: &str) -> Result<Option<Value>, Failure> {
+    fn stat(&mut self, path: &str, tells_size: bool) -> Result<Option<Value>, Failure> {
         let path = self.path(path)?;
         let Some(stat) = self.world.stat(&path)? else { return Ok(None) };
-        if let Some(recorder) = &mut self.recorder {
-            recorder.saw(&path, stat.is_folder);
+        match &mut self.recorder {
+            Some(recorder) if stat.is_folder => recorder.saw_folder(&path),
+            Some(recorder) => recorder.saw_file(&path, if tells_size { stat.size } else { 0 }),
+            None => {}
         }
         let kind = if stat.is_folder { "directory" } else { "file" };
         Ok(Some(json!({"kind": kind, "size": stat.size, "modifiedMs": stat.modified_ms})))
@@ -112,8 +114,9 @@ impl<'a> Reads<'a> {
         let name = abridge(&patterns.join(", "), 200);
         let patterns =
             patterns.iter().map(|pattern| self.path(pattern)).collect::<Result<Vec<_>, _>>()?;
-        let Matches { mut paths, mut left_out } =
-            self.world.glob(&Patterns::new(&patterns)?, skip_ignored)?;
+        let exists = &mut |path: &str| self.world.stat(path).is_ok_and(|found| found.is_some());
+        let patterns = Patterns::new(patterns, exists)?;
+        let Matches { mut paths, mut left_out } = self.world.glob(&patterns, skip_ignored)?;
         for list in [&mut paths, &mut left_out] {
             list.sort_unstable();
             list.dedup();
@@ -134,9 +137,14 @@ impl<'a> Reads<'a> {
         }
         if paths.is_empty() {
             receipt.note_problem(Problem::new(ProblemKind::EmptyGlob, name, "No file matches."));
+        } else {
+            for pattern in patterns.unmatched(&paths).map(|pattern| abridge(pattern, 200)) {
+                let problem = Problem::new(ProblemKind::EmptyGlob, pattern, "No file matches.");
+                receipt.note_problem(problem);
+            }
         }
         if let Some(recorder) = &mut self.recorder {
-            paths.iter().for_each(|path| recorder.saw(path, false));
+            paths.iter().for_each(|path| recorder.saw_file(path, 0));
         }
         Ok(paths.into())
     }

@@ -26,8 +26,8 @@ impl Recorder<'_> {
         }
     }
 
-    /// Adds what is needed to answer the noted questions.
-    pub(super) fn add_repository(&mut self, world: &mut dyn World) -> Result<(), String> {
+    /// Adds what is needed to answer the noted questions, and the files that were only seen.
+    pub(super) fn add_known(&mut self, world: &mut dyn World) -> Result<(), String> {
         let answers = std::mem::take(&mut self.git_answers);
         let mut compared = Vec::new();
         for (query, answer) in &answers {
@@ -49,9 +49,10 @@ impl Recorder<'_> {
                 _ => {}
             }
         }
-        for (rev, changed) in &compared {
-            self.add_unchanged(rev, changed);
-        }
+        // A file that was read on one side needs no stand-in, and a stand-in is on both sides too.
+        compared.iter().for_each(|(rev, changed)| self.add_unchanged(rev, changed));
+        self.add_unread();
+        compared.iter().for_each(|(rev, changed)| self.add_unchanged(rev, changed));
         let fixtures = self.fixtures.as_mut().map_err(|why| why.clone())?;
         fixtures.history = history(&answers, world).map_err(|failure| failure.message)?;
         replay(fixtures, &answers, self.deadline)

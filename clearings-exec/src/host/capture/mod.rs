@@ -2,7 +2,7 @@
 
 mod git;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
@@ -19,8 +19,8 @@ pub(super) struct Recorder<'a> {
     /// The fixtures so far, or why there will be none.
     fixtures: Result<Fixtures, String>,
     bytes: u64,
-    /// Files that the routine knows to exist. An example needs them, read or not.
-    files_seen: BTreeSet<String>,
+    /// Files that the routine knows to exist, and the sizes that it knows.
+    files_seen: BTreeMap<String, u64>,
     folders_seen: BTreeSet<String>,
     git_answers: Vec<(GitQuery, Value)>,
     deadline: Deadline<'a>,
@@ -63,11 +63,30 @@ impl<'a> Recorder<'a> {
         Ok(copy)
     }
 
-    /// Notes that the routine learnt of a path without reading it.
-    pub(super) fn saw(&mut self, path: &str, is_folder: bool) {
-        let seen = if is_folder { &mut self.folders_seen } else { &mut self.files_seen };
-        if self.fixtures.is_ok() && seen.insert(path.to_owned()) {
+    /// Notes that the routine learnt of a file without reading it; `size` is 0 unless it learnt that.
+    pub(super) fn saw_file(&mut self, path: &str, size: u64) {
+        if self.fixtures.is_ok() {
+            let known = self.files_seen.get(path).copied();
+            self.files_seen.insert(path.to_owned(), size.max(known.unwrap_or(0)));
+            self.spend(known.map_or(path.len() as u64, |_| 0));
+        }
+    }
+
+    pub(super) fn saw_folder(&mut self, path: &str) {
+        if self.fixtures.is_ok() && self.folders_seen.insert(path.to_owned()) {
             self.spend(path.len() as u64);
+        }
+    }
+
+    /// Gives each file that was seen and not read a blank stand-in, as its text may be private.
+    fn add_unread(&mut self) {
+        for (path, size) in std::mem::take(&mut self.files_seen) {
+            if self.fixtures.as_ref().is_ok_and(|it| !it.files.contains_key(&path)) {
+                self.spend(size);
+                let Ok(fixtures) = &mut self.fixtures else { return };
+                let blank = vec![b' '; usize::try_from(size).unwrap_or_default()];
+                fixtures.files.insert(path, FileFixture::Bytes(blank));
+            }
         }
     }
 
@@ -105,10 +124,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn complete(mut self, world: &mut dyn World) -> Result<Fixtures, String> {
-        for path in std::mem::take(&mut self.files_seen) {
-            self.fetch(Origin::File { path }, world)?;
-        }
-        self.add_repository(world)?;
+        self.add_known(world)?;
         let fixtures = self.fixtures?;
         let implied = |folder: &String| {
             folder == "."

@@ -118,6 +118,9 @@ impl World for Live<'_> {
         for search in &patterns.searches {
             walk::search(self, search, patterns, skip_ignored, &mut matches)?;
         }
+        if skip_ignored {
+            self.agree_with_git(patterns, &mut matches)?;
+        }
         Ok(matches)
     }
 

@@ -31,6 +31,17 @@ pub(super) fn search(
     }
 }
 
+/// Adds one path, if it is a file that matches.
+pub(super) fn one(
+    live: &Live<'_>,
+    path: &str,
+    patterns: &Patterns,
+    matches: &mut Matches,
+) -> Result<(), Failure> {
+    live.deadline.check()?;
+    search(live, &Search::exactly(path), patterns, false, matches)
+}
+
 struct Walker<'a> {
     live: &'a Live<'a>,
     search: &'a Search,

@@ -4,8 +4,8 @@ use std::mem;
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsValue};
+use granit_parser::{Event, Parser, ScalarStyle, Tag};
 use rustc_hash::FxHashMap;
-use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use crate::module::arguments::Arguments;
 use crate::module::error::{Error, Result};
@@ -23,7 +23,7 @@ pub(in crate::module) fn yaml(arguments: Arguments<'_>, context: &mut Context) -
     };
     let mut tree = Tree::default();
     for event in Parser::new_from_str(&text) {
-        let (event, span) = event.map_err(|error| invalid(error.marker().line(), error.info()))?;
+        let (event, span) = event.map_err(|error| invalid(error.marker().line(), &error.info()))?;
         tree.add(event, context).map_err(|cause| invalid(span.start.line(), &cause))?;
     }
     if all || tree.documents.len() > 1 {
@@ -65,25 +65,29 @@ type Step<T> = std::result::Result<T, String>;
 impl Tree {
     fn add(&mut self, event: Event<'_>, context: &mut Context) -> Step<()> {
         match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                self.add_scalar(&text, style == ScalarStyle::Plain, anchor, tag.as_deref(), context)
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                // The parser spells a value that is left out as `~`.
+                let is_omitted = matches!(style, ScalarStyle::Plain { implicit: true, .. });
+                let text = if is_omitted { "" } else { &value };
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
+                self.add_scalar(text, is_plain, anchor_id, tag.as_deref(), context)
             }
-            Event::Alias(anchor) => {
+            Event::Alias { anchor_id: anchor, .. } => {
                 let value = self.anchors.get(&anchor).ok_or("an alias is inside its own anchor")?;
                 self.place(value.clone(), 0, None, context)
             }
-            Event::SequenceStart(anchor, tag) => {
+            Event::SequenceStart { anchor_id: anchor, tag, .. } => {
                 let content = Content::Sequence(Vec::new());
                 self.open.push(Open { content, anchor, tag: own_tag(tag.as_deref()) });
                 Ok(())
             }
-            Event::MappingStart(anchor, tag) => {
+            Event::MappingStart { anchor_id: anchor, tag, .. } => {
                 let object = native::object([], context);
                 let content = Content::Mapping { object, next: Next::Key, merged: Vec::new() };
                 self.open.push(Open { content, anchor, tag: own_tag(tag.as_deref()) });
                 Ok(())
             }
-            Event::SequenceEnd | Event::MappingEnd => {
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Open { content, anchor, tag } = self.open.pop().ok_or("an end has no start")?;
                 let value = match content {
                     Content::Sequence(items) => native::array(items, context),
@@ -113,7 +117,7 @@ impl Tree {
             // A key stays as it is spelt: `3.10` is not `3.1`.
             Some(Content::Mapping { next: Next::Key, .. }) => self.names.get(text).into(),
             _ => {
-                let typed = tag.map_or(plain, |tag| match &*tag.suffix {
+                let typed = tag.map_or(plain, |tag| match tag.suffix() {
                     "null" | "bool" | "int" | "float" if tag.is_yaml_core_schema() => true,
                     _ => plain && own_tag(Some(tag)).is_some(),
                 });
@@ -163,7 +167,7 @@ impl Tree {
 /// The name of an application's own tag, such as `!Ref`. Dropping it would lose its meaning.
 fn own_tag(tag: Option<&Tag>) -> Option<PropertyKey> {
     let tag = tag.filter(|tag| !tag.is_yaml_core_schema())?;
-    let name = format!("{}{}", tag.handle, tag.suffix);
+    let name = format!("{}{}", tag.handle(), tag.suffix());
     (name != "!").then(|| key(&name))
 }
 

@@ -61,12 +61,19 @@ fn a_title_above_the_header_names_the_option() {
 #[test]
 fn a_last_row_of_totals_is_not_counted_unasked() {
     let sum = |options| format!("f.csv({options}).group([], {{n: ['sum', 'n']}})[0].n");
-    for text in ["a,b,n\nx,,1\ny,,2\nTotal,,3\n,,\n", "a;b;n\nx;;1\ny;;2\n;GRAND TOTAL:;3"] {
+    for text in
+        ["a,b,n\nx,,1\ny,,2\nTotal,,3\n,,\nMade,today,\n", "a;b;n\nx;;1\ny;;2\n;GRAND TOTAL:;3"]
+    {
         refuses(text, &sum(""), &["`f` line 4", "totals"]);
         assert_eq!(read(text, &sum("{totals: 'drop'}")), json!(3));
         assert_eq!(read(text, &sum("{totals: 'keep'}")), json!(6));
     }
     assert_eq!(read("firm,n\nShell,1\nTotal,2\nTotalEnergies,3\n", &sum("")), json!(6));
+}
+
+#[test]
+fn the_first_name_may_have_a_line_break() {
+    assert_eq!(read("\"a\nb\";c\n1;2\n", ROWS), json!([{"a\nb": "1", "c": "2"}]));
 }
 
 #[test]

@@ -43,6 +43,12 @@ fn yaml_keys_and_own_tags_keep_their_spelling() {
 }
 
 #[test]
+fn a_yaml_bracket_may_close_under_its_key() {
+    let found = read("a: [\n  \"x\"\n]\nb:\n  c: {\n    'd': 1\n  }\n", "f.yaml()");
+    assert_eq!(found, json!({"a": ["x"], "b": {"c": {"d": 1}}}));
+}
+
+#[test]
 fn yaml_documents_give_an_array_when_there_are_several() {
     assert_eq!(
         read("---\na: 1\n---\n", "[f.yaml(), f.yaml({all: true})]"),

@@ -15,7 +15,7 @@ use crate::protocol::Opened;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 impl Live<'_> {
-    fn find_repository(&mut self) -> Result<Option<Rc<Repository>>, Failure> {
+    pub(super) fn find_repository(&mut self) -> Result<Option<Rc<Repository>>, Failure> {
         if self.repository.is_none() {
             self.repository = Repository::open(&self.access)?.map(Rc::new);
         }

@@ -1,5 +1,6 @@
 //! What `git` reads: the project's repository, or an example's made-up one.
 
+mod ignored;
 mod lines;
 mod live;
 mod made_up;

@@ -9,11 +9,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clearings_core::{Failure, GitCommit};
+use encoding_rs::{Encoding, UTF_8};
 use gix::ObjectId;
-use gix::bstr::ByteSlice;
 use gix::open::Permissions;
 use gix::revision::walk::{CommitTimeOrder, Sorting};
 use gix::sec::Permission;
+use gix::worktree::stack::state::ignore::Source;
 
 use super::super::access::Access;
 use super::{failed, unknown_revision};
@@ -86,6 +87,13 @@ impl Repository {
         self.gix.find_commit(self.commit(rev)?).map_err(damaged)?.tree().map_err(damaged)
     }
 
+    pub(super) fn ignore_rules(
+        &self,
+        index: &gix::index::State,
+    ) -> Result<gix::AttributeStack<'_>, Failure> {
+        self.gix.excludes(index, None, Source::WorktreeThenIdMappingIfNotSkipped).map_err(damaged)
+    }
+
     pub(super) fn size(&self, blob: ObjectId) -> Result<u64, Failure> {
         Ok(self.gix.find_header(blob).map_err(damaged)?.size())
     }
@@ -156,13 +164,16 @@ const DEEPEN: &str = "The clone is shallow. `git fetch --unshallow` gets the res
 fn describe(commit: &gix::Commit<'_>) -> Result<GitCommit, Failure> {
     let (author, message) = (commit.author().map_err(damaged)?, commit.message().map_err(damaged)?);
     let time = author.time().map_err(damaged)?;
+    let label = commit.decode().map_err(damaged)?.encoding;
+    let encoding = label.and_then(|label| Encoding::for_label(label)).unwrap_or(UTF_8);
+    let text = |bytes: &[u8]| encoding.decode(bytes).0.trim().to_owned();
     Ok(GitCommit {
         id: commit.id.to_string(),
         parents: Some(commit.parent_ids().map(|id| id.to_string()).collect()),
-        author: author.name.to_str_lossy().trim().to_owned(),
+        author: text(author.name),
         date: time.format_or_unix(gix::date::time::format::ISO8601_STRICT),
-        subject: message.summary().to_string(),
-        body: message.body.map(|body| body.to_str_lossy().trim().to_owned()).unwrap_or_default(),
+        subject: text(&message.summary()),
+        body: message.body.map(|body| text(body)).unwrap_or_default(),
     })
 }
 

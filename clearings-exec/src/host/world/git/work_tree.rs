@@ -14,7 +14,6 @@ use std::sync::atomic::AtomicBool;
 use clearings_core::{Failure, FailureCode, Problem, ProblemKind};
 use gix::ObjectId;
 use gix::index::entry::{Flags, Mode, Stat, stat};
-use gix::worktree::stack::state::ignore::Source;
 
 use super::super::live::Live;
 use super::super::{World, unreadable};
@@ -145,8 +144,7 @@ impl WorkTree<'_, '_> {
 
     /// Adds the files that are neither tracked, nor ignored, nor within another repository.
     fn list_untracked(&self, index: &gix::index::State, files: &mut Files) -> Result<(), Failure> {
-        let source = Source::WorktreeThenIdMappingIfNotSkipped;
-        let mut ignored = self.repository.gix.excludes(index, None, source).map_err(damaged)?;
+        let mut ignored = self.repository.ignore_rules(index)?;
         let mut folders = vec![Vec::new()];
         while let Some(prefix) = folders.pop() {
             self.check_size(files.len())?;

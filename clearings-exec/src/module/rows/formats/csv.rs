@@ -59,7 +59,7 @@ pub(super) struct Csv {
     mark: Mark,
     ragged: bool,
     totals: Totals,
-    /// How many rows have been given out, and the line of the last if that is labelled as a total.
+    /// How many rows have been given out, and the line of a total that only footnotes have followed.
     rows: u64,
     total_line: Option<u64>,
     /// Whether the header showed no delimiter, as a title does not.
@@ -169,9 +169,16 @@ impl Csv {
     }
 }
 
-/// The delimiter that the current line has outside quotes. `|` is also ordinary text.
+/// The delimiter that the current row has outside quotes. `|` is also ordinary text.
 fn detect_delimiter(lines: &Lines) -> Result<Option<u8>> {
-    let outside = |c: &char| lines.line().split('"').step_by(2).any(|part| part.contains(*c));
+    let mut row = lines.line().to_owned();
+    // A quoted name may have line breaks.
+    if row.starts_with('"') && row.matches('"').count() == 1 {
+        let ahead = String::from_utf8_lossy(lines.ahead());
+        let (name, rest) = ahead.split_once('"').unwrap_or_default();
+        row.extend([name, "\"", rest.lines().next().unwrap_or_default()]);
+    }
+    let outside = |c: &char| row.split('"').step_by(2).any(|part| part.contains(*c));
     let found: Vec<_> = DELIMITERS.into_iter().filter(outside).collect();
     match found[..] {
         [] => Ok(None),
@@ -197,7 +204,13 @@ impl Records for Csv {
             let first = self.cells.from(0).map(str::trim_ascii_start).find(|cell| !cell.is_empty());
             let Some(is_total) = first.map(|first| self.totals.is_label(first)) else { continue };
             if !(is_total && self.totals == Totals::Drop) {
-                (self.rows, self.total_line) = (self.rows + 1, is_total.then_some(self.cells.line));
+                self.rows += 1;
+                self.total_line = match is_total {
+                    true => Some(self.cells.line),
+                    false => {
+                        self.total_line.filter(|_| csv_totals::is_note(&self.cells, self.width))
+                    }
+                };
                 return self.check().map(|()| true);
             }
         }

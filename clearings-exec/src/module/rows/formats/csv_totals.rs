@@ -35,9 +35,14 @@ impl Totals {
     }
 }
 
-/// The error for a file whose last row, on `line`, is one of totals.
+/// Whether a row of a table with `width` columns is a remark, such as the date of a report.
+pub(super) fn is_note(cells: &Cells, width: usize) -> bool {
+    cells.from(0).filter(|cell| !cell.trim_ascii().is_empty()).count() < width.min(3)
+}
+
+/// The error for a file that ends in totals, which are on `line`.
 pub(super) fn unsettled(cells: &Cells, line: u64) -> Error {
-    let cause = "The last row looks like a total of the others. Pass `{totals: \"drop\"}` to leave \
+    let cause = "This row looks like a total of the others. Pass `{totals: \"drop\"}` to leave \
                  it out, or `{totals: \"keep\"}` if it is data.";
     Error::at(&cells.lines.stored().name, line, cause)
 }
