@@ -237,6 +237,37 @@ interface CheckField {
   read(): object | Promise<object>;
 }
 
+/** `key` names the field in the request. */
+type FieldMaker<More extends unknown[] = []> = (key: string, label: string, ...more: More) => CheckField;
+
+interface Step {
+  index: number;
+  kind: string;
+  status: string;
+  duration_ms?: number;
+  controls?: object[];
+}
+
+interface Walked {
+  name: string;
+  ok: boolean;
+  steps: Step[];
+}
+
+interface Tool {
+  name: string;
+  description: string;
+  inputSchema: Schema;
+}
+
+interface Transcript {
+  status: string;
+  elapsed_ms: number;
+  result: unknown;
+  result_bytes: number;
+  trace?: Receipt;
+}
+
 interface Check<Details = object> {
   title: string;
   about: string;

@@ -26,6 +26,7 @@ test("a blueprint comes first, and source follows with an example withheld", asy
   await box.json(2, ["show", "severe"]);
   await box.json(0, ["approve", review.digest]);
   assert.equal((await box.json(0, ["show", "severe"])).examples.length, 2);
+  assert.equal((await box.json(0, ["list", "count fatal lines"])).routines[0].name, "severe");
 });
 
 test("a bad blueprint gets one more try, and no source is asked for", async (t) => {

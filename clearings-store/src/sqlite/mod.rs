@@ -116,10 +116,7 @@ impl Store for SqliteStore {
     }
 
     fn commit(&self, change: &Change<'_>) -> Result<(), StoreError> {
-        self.change(|db| {
-            routines::commit(db, change)?;
-            discovery::index(db, change.routine)
-        })
+        self.change(|db| routines::commit(db, change))
     }
 
     fn set_paused(

@@ -143,7 +143,18 @@ pub(super) fn commit(db: &mut Db, change: &Change<'_>) -> Result<(), StoreError>
         .bind(revision)
         .bind(to_text(&change.operation)),
     )?;
-    let Some((version, examples)) = change.version else { return Ok(()) };
+    if let Some((version, examples)) = change.version {
+        add_version(db, (id, head.version), version, examples)?;
+    }
+    super::discovery::index(db, change.routine)
+}
+
+fn add_version(
+    db: &mut Db,
+    (id, number): (&str, u32),
+    version: &Version,
+    examples: &Examples,
+) -> Result<(), StoreError> {
     db.run(
         query(
             "INSERT OR IGNORE INTO contracts VALUES (?1, ?2, ?3);
@@ -157,7 +168,7 @@ pub(super) fn commit(db: &mut Db, change: &Change<'_>) -> Result<(), StoreError>
         .bind(to_word(&version.language))
         .bind(&version.source)
         .bind(id)
-        .bind(head.version),
+        .bind(number),
     )?;
     version.build.iter().try_for_each(|build| keep_build(db, &version.digest, build))
 }

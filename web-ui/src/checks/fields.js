@@ -26,7 +26,7 @@ async function textOf(/** @type {File} */ file) {
 
 const typed = (/** @type {string} */ label) => draft(`check:${label}`, () => ({ text: "" }));
 
-/** Text that is typed, or opened from a file. @type {(key: string, label: string, more?: Attributes) => CheckField} */
+/** Text that is typed, or opened from a file. @type {FieldMaker<[more?: Attributes]>} */
 export function textField(key, label, more) {
   const state = typed(label);
   const box = textBox(label, state.text, (text) => (state.text = text), { class: "tall", ...more });
@@ -43,28 +43,28 @@ export function textField(key, label, more) {
   return { element, read: () => ({ [key]: box.required || state.text.trim() ? state.text : undefined }) };
 }
 
-/** @type {(key: string, label: string, placeholder: string) => CheckField} */
+/** @type {FieldMaker<[placeholder: string]>} */
 export function lineField(key, label, placeholder) {
   const state = typed(label);
   const box = lineBox(label, state.text, (text) => (state.text = text), { placeholder });
   return { element: labelled(label, box), read: () => ({ [key]: state.text.trim() || undefined }) };
 }
 
-/** @type {(key: string, label: string, range: { placeholder: string, min: number, max: number, step?: "any" }) => CheckField} */
+/** @type {FieldMaker<[range: Attributes]>} */
 export function numberField(key, label, range) {
   const state = typed(label);
   const box = lineBox(label, state.text, (text) => (state.text = text), { type: "number", ...range });
   return { element: labelled(label, box), read: () => ({ [key]: box.value ? box.valueAsNumber : undefined }) };
 }
 
-/** One item a line. @type {(key: string, label: string, placeholder: string, option?: string) => CheckField} */
+/** One item a line. @type {FieldMaker<[placeholder: string, option?: string]>} */
 export function listField(key, label, placeholder, option) {
   const state = typed(label);
   const box = textBox(label, state.text, (text) => (state.text = text), { placeholder });
   return { element: labelled(`${label}, one a line${option ? ` (${option})` : ""}`, box), read: () => ({ [key]: state.text.split("\n").map((it) => it.trim()).filter(Boolean) }) };
 }
 
-/** @type {(key: string, label: string) => CheckField} */
+/** @type {FieldMaker} */
 export function flagField(key, label) {
   let on = false;
   return { element: checkbox(label, on, (checked) => (on = checked)), read: () => ({ [key]: on }) };

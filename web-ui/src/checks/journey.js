@@ -8,9 +8,6 @@ import { outputView, table } from "../parts/output.js";
 import { lineField, numberField, textField } from "./fields.js";
 import { pictureView, pngFile, sides } from "./visual.js";
 
-/** @typedef {{ index: number, kind: string, status: string, duration_ms?: number, controls?: object[] }} Step */
-/** @typedef {{ name: string, ok: boolean, steps: Step[] }} Walked */
-
 const EXAMPLE = '{"name": "home", "steps": [{"wait": {"text": "Welcome"}}, {"screenshot": "home"}]}';
 
 /** The names in `{"env": NAME}`. The server says what is wrong with text that does not parse. */

@@ -11,15 +11,13 @@ import { badge, card, note, problem } from "../parts/basics.js";
 import { block, jsonBlock } from "../parts/code.js";
 import { receiptView } from "../parts/outcome.js";
 
-/** @typedef {{ name: string, description: string, inputSchema: Schema & { properties: object } }} Tool */
-
 const RUN = "clearings_run";
 const SCOPES = ["read", "run", "write"];
 
 /** @type {Record<string, Tone>} */
 const TONES = { succeeded: "good", denied: "warn", failed: "bad" };
 
-/** @type {(transcript: { status: string, elapsed_ms: number, result: unknown, result_bytes: number, trace?: Receipt }) => Child} */
+/** @type {(transcript: Transcript) => Child} */
 const transcriptView = ({ status, elapsed_ms, result, result_bytes, trace }) => [
   h("div.row", badge(status, TONES[status]), note(`${size(result_bytes)} · ${duration(elapsed_ms)}`)),
   typeof result === "string" ? block(result) : jsonBlock(result),
