@@ -98,6 +98,11 @@ pub fn to_value(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("every map in these types has string keys")
 }
 
+/// The published name of a plain enum's variant.
+pub fn to_word(value: &impl Serialize) -> String {
+    to_value(value).as_str().unwrap_or_default().to_owned()
+}
+
 /// The JSON text of one of this project's own types.
 pub fn to_text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every map in these types has string keys")

@@ -1,6 +1,9 @@
 //! Where the state lives.
 
-use std::path::PathBuf;
+use std::fs::DirBuilder;
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
 
 use clearings_core::Error;
 
@@ -11,4 +14,9 @@ pub fn default_home() -> Result<PathBuf, Error> {
     home.and_then(|home| std::path::absolute(home).ok()).ok_or_else(|| {
         Error::with_hint("There is no folder to keep the library in.", "Set CLEARINGS_HOME.")
     })
+}
+
+/// Makes a folder, and any above it, that only its owner can enter.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }

@@ -14,7 +14,7 @@ mod transcripts;
 
 pub use clients::client_home;
 pub use experiment::{JournalFile, read_workloads};
-pub use home::default_home;
+pub use home::{create_private_folder, default_home};
 pub use project::{find_project, open_project};
 pub use scratch::SqliteScratches;
 pub use sqlite::{Retention, SqliteStore};

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
-use clearings_core::json::{abridge, to_value};
+use clearings_core::json::{abridge, to_value, to_word};
 use clearings_core::{ExampleView, Listing, Origin, RunRecord, Tally};
-use serde::Serialize;
 use serde_json::json;
 
 use super::run::view;
@@ -66,7 +65,7 @@ pub(crate) fn show(context: &Context, name: &str) -> Result<Status> {
         screen.line(&routine.listing.description);
         screen.toned(Tone::Accent, &routine.signature);
         screen.heading("Contract");
-        let capabilities: Vec<_> = routine.terms.capabilities.iter().map(word).collect();
+        let capabilities: Vec<_> = routine.terms.capabilities.iter().map(to_word).collect();
         let limits = routine.terms.limits;
         screen.fields(&[
             ("version", format!("{} ({})", routine.listing.version, standing(&routine.listing))),
@@ -133,7 +132,7 @@ fn show_runs(screen: &mut Screen, runs: &[RunRecord]) {
         [
             run.at.to_string(),
             subject.unwrap_or_else(|| "(unsaved)".to_owned()),
-            word(&run.purpose),
+            to_word(&run.purpose),
             view::status(&run.detail.outcome),
             format!("{:.1}", run.elapsed_ms),
             run.run.clone(),
@@ -152,16 +151,11 @@ pub(crate) fn history(context: &Context, name: &str) -> Result<Status> {
             [
                 it.revision.to_string(),
                 it.at.to_string(),
-                word(&it.action),
+                to_word(&it.action),
                 format!("{} {state}", head.name),
             ]
         });
         screen.table(&["REVISION", "WHEN", "ACTION", "AFTERWARDS"], rows);
     });
     Ok(Status::Passed)
-}
-
-/// The published name of a plain enum's variant.
-pub(crate) fn word(value: &impl Serialize) -> String {
-    view::text(&to_value(value))
 }

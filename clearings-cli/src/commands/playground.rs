@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use clearings_core::agent::{Play, PlayStatus, Playground, Scope, Tool, Transcript};
-use clearings_core::json::{to_file_text, to_value};
+use clearings_core::json::{to_file_text, to_word};
 use clearings_core::{Error, Receipt};
 use serde_json::{Map, Value, json};
 
@@ -66,22 +66,18 @@ fn overview(context: &Context, instructions: &str) -> Status {
         screen.heading("Instructions");
         screen.line(instructions);
         screen.heading("Tools");
-        let row = |tool: Tool| [word(&tool.scope()), tool.signature()];
+        let row = |tool: Tool| [to_word(&tool.scope()), tool.signature()];
         screen.table(&["SCOPE", "CALL"], Tool::ALL.map(row));
     });
     Status::Passed
 }
 
-fn word(value: &impl serde::Serialize) -> String {
-    to_value(value).as_str().unwrap_or_default().to_owned()
-}
-
 fn view(screen: &mut Screen, transcript: &Transcript) {
     let Transcript { tool, principal, status, result, result_bytes, elapsed_ms, .. } = transcript;
     let tone = if *status == PlayStatus::Succeeded { Tone::Good } else { Tone::Bad };
-    let scopes = transcript.scopes.iter().map(word).collect::<Vec<_>>().join(", ");
+    let scopes = transcript.scopes.iter().map(to_word).collect::<Vec<_>>().join(", ");
     let call = format_args!("{tool} as {principal} ({scopes}), in {elapsed_ms} ms");
-    screen.labelled(tone, word(status), call);
+    screen.labelled(tone, to_word(status), call);
     screen.heading(format_args!("What the agent sees ({})", counted(result_bytes, "byte")));
     screen.line(result.as_str().map_or_else(|| to_file_text(result), str::to_owned).trim_end());
     if let Some(receipt) = &transcript.trace {
@@ -99,6 +95,6 @@ fn trace(screen: &mut Screen, Receipt { root, files, bytes, paths, problems }: &
         screen.toned(Tone::Quiet, format_args!("and {unnamed} more"));
     }
     for problem in problems {
-        screen.labelled(Tone::Warn, word(&problem.kind), &problem.message);
+        screen.labelled(Tone::Warn, to_word(&problem.kind), &problem.message);
     }
 }

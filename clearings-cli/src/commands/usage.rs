@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clearings_core::json::to_value;
+use clearings_core::json::to_word;
 use clearings_core::usage::{
     Clocks, Counters, Prices, RoutineUsage, Sources, Span, Totals, UsageReport,
 };
@@ -113,7 +113,7 @@ fn routines(screen: &mut Screen, routines: &[RoutineUsage]) {
     screen.heading("What routines cost");
     let rows = routines.iter().flat_map(|routine| {
         routine.accounts.iter().map(move |(work, it)| {
-            let work = to_value(work).as_str().unwrap_or_default().to_owned();
+            let work = to_word(work);
             [name(routine), work, grouped(it.round_trips), grouped(it.tokens), money(it.usd)]
         })
     });
@@ -145,8 +145,5 @@ fn money(usd: Option<f64>) -> String {
 
 /// `1,234,567`.
 pub(crate) fn grouped(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
-    }
+    indicatif::HumanCount(count).to_string()
 }

@@ -96,11 +96,8 @@ fn read_lines(
     Ok(rows)
 }
 
-pub(super) fn write(db: &mut Db, to: &mut dyn Write) -> Result<(), StoreError> {
-    write_counted(db, to).map(drop)
-}
-
-fn write_counted(db: &mut Db, to: &mut dyn Write) -> Result<u64, StoreError> {
+/// Gives the number of rows.
+pub(super) fn write(db: &mut Db, to: &mut dyn Write) -> Result<u64, StoreError> {
     let mut to = BufWriter::new(to);
     writeln!(to, "{}", json!({"clearings_backup": FORMAT, "release": env!("CARGO_PKG_VERSION")}))?;
     let mut rows = 0;
@@ -170,7 +167,7 @@ fn replace(
 ) -> Result<Option<PathBuf>, StoreError> {
     let copy = keepsake(home, "before-restore", "jsonl")?;
     let mut file = private_file(&copy)?;
-    let replaced = write_counted(db, &mut file).and_then(|rows| {
+    let replaced = write(db, &mut file).and_then(|rows| {
         file.sync_all()?;
         load(db, format, from).map(|()| rows)
     });

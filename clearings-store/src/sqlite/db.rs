@@ -123,11 +123,6 @@ pub(super) fn word<T: DeserializeOwned>(row: &SqliteRow, index: usize) -> Result
     serde_json::from_value(column::<String>(row, index)?.into()).map_err(damaged)
 }
 
-/// The reverse of [`word`].
-pub(super) fn to_word(value: &impl serde::Serialize) -> String {
-    clearings_core::json::to_value(value).as_str().unwrap_or_default().to_owned()
-}
-
 pub(super) fn damaged(cause: impl std::fmt::Display) -> StoreError {
     StoreError::Damaged(cause.to_string())
 }

@@ -1,12 +1,12 @@
 //! The authoring settings, and the ledger of model requests.
 
 use clearings_core::authoring::{Charge, LedgerStore, Settings, TokenUsage};
-use clearings_core::json::to_text;
+use clearings_core::json::{to_text, to_word};
 use clearings_core::{RoutineId, StoreError, Timestamp};
 use sqlx::query;
 
 use super::SqliteStore;
-use super::db::{Db, column, json, to_word, word};
+use super::db::{Db, column, json, word};
 
 impl LedgerStore for SqliteStore {
     fn authoring_settings(&self) -> Result<Option<Settings>, StoreError> {

@@ -179,7 +179,7 @@ impl Store for SqliteStore {
     }
 
     fn backup(&self, to: &mut dyn Write) -> Result<(), StoreError> {
-        self.with(|db| db.snapshot(|db| backup::write(db, to)))
+        self.with(|db| db.snapshot(|db| backup::write(db, to).map(drop)))
     }
 
     fn restore(&self, from: &mut dyn BufRead) -> Result<Option<String>, StoreError> {

@@ -1,8 +1,8 @@
 //! Creating and opening the library's file.
 
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -127,7 +127,7 @@ pub(super) fn lock(home: &Path) -> Result<File, StoreError> {
 }
 
 fn private_folder(path: &Path) -> Result<(), StoreError> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path).map_err(writing)
+    crate::create_private_folder(path).map_err(writing)
 }
 
 pub(super) fn private_file(path: &Path) -> Result<File, StoreError> {

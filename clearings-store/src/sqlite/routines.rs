@@ -1,6 +1,6 @@
 //! Routines, their versions and their operation logs.
 
-use clearings_core::json::to_text;
+use clearings_core::json::{to_text, to_word};
 use clearings_core::{
     Build, Catalogue, Change, Digest, Examples, Head, Operation, Routine, RoutineId, RoutineName,
     StoreError, Version,
@@ -8,7 +8,7 @@ use clearings_core::{
 use sqlx::query;
 use sqlx::sqlite::SqliteRow;
 
-use super::db::{Db, column, damaged, json, to_word, word};
+use super::db::{Db, column, damaged, json, word};
 
 /// One statement, because each crosses threads and every call makes this one. The row without an
 /// id holds the project's grants and pauses.

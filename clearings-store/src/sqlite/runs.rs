@@ -1,11 +1,11 @@
 //! Run history and counts.
 
-use clearings_core::json::to_text;
+use clearings_core::json::{to_text, to_word};
 use clearings_core::{Counts, Digest, RoutineId, RunRecord, StoreError, Subject, Timestamp};
 use sqlx::query;
 use sqlx::sqlite::SqliteRow;
 
-use super::db::{Db, column, json, to_word, word};
+use super::db::{Db, column, json, word};
 
 /// How much run history is kept. Counts are never pruned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

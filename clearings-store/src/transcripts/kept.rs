@@ -1,8 +1,7 @@
 //! Readings kept between runs. They hold no text of any conversation, and can always be made again.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use super::reading::Reading;
@@ -21,7 +20,7 @@ pub(super) fn load(file: &Path) -> Option<Vec<Reading>> {
 /// Replaces `file` whole, so that a reader sees the old readings or the new.
 pub(super) fn save(file: &Path, readings: &[Reading]) -> io::Result<()> {
     let folder = file.parent().ok_or(io::ErrorKind::NotFound)?;
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    crate::create_private_folder(folder)?;
     let body = postcard::to_allocvec(readings).map_err(io::Error::other)?;
     let mut new = tempfile::NamedTempFile::new_in(folder)?;
     for part in [HEADER, &checksum(&body), &body] {

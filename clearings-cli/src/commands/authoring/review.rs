@@ -3,10 +3,10 @@
 use anyhow::Result;
 use clap::Args;
 use clearings_core::authoring::ProposalListing;
-use clearings_core::json::abridge;
+use clearings_core::json::{abridge, to_word};
 use serde_json::json;
 
-use super::view::{self, word};
+use super::view;
 use crate::context::Context;
 use crate::report::Status;
 use crate::terminal::Tone;
@@ -47,7 +47,7 @@ fn list(context: &Context, proposals: &[ProposalListing]) -> Status {
         }
         let rows = proposals.iter().map(|it| {
             let change = abridge(it.change.lines().next().unwrap_or_default(), 60);
-            [it.id.clone(), it.name.to_string(), word(&it.state), word(&it.author), change]
+            [it.id.clone(), it.name.to_string(), to_word(&it.state), to_word(&it.author), change]
         });
         screen.table(&["Id", "Routine", "State", "Author", "Change"], rows);
     });

@@ -1,9 +1,8 @@
 //! A review, for a person.
 
 use clearings_core::authoring::{ProposalState, Replay, Review, ReviewedExample, Spent};
-use clearings_core::json::{abridge, to_text, to_value};
+use clearings_core::json::{abridge, to_text, to_word};
 use clearings_core::{Expected, Outcome};
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::commands::check::show_findings;
@@ -29,7 +28,7 @@ pub(super) fn evidence(screen: &mut Screen, review: &Review) {
     let mut fields = vec![
         ("Id", review.id.clone()),
         ("Asked for", review.change.clone()),
-        ("Written by", review.connection.clone().unwrap_or_else(|| word(&review.author))),
+        ("Written by", review.connection.clone().unwrap_or_else(|| to_word(&review.author))),
         ("Reads", if capabilities.is_empty() { "nothing".into() } else { capabilities.join(", ") }),
         ("Spent", spent(&review.spent)),
     ];
@@ -74,11 +73,6 @@ pub(super) fn verdict(screen: &mut Screen, review: &Review) {
     if review.state == ProposalState::Staged {
         screen.toned(Tone::Strong, format_args!("  clearings approve {}", review.digest));
     }
-}
-
-/// A value that JSON spells as a word.
-pub(super) fn word(value: &impl Serialize) -> String {
-    to_value(value).as_str().unwrap_or_default().to_owned()
 }
 
 pub(super) fn spent(spent: &Spent) -> String {

@@ -1,10 +1,10 @@
 //! How a launcher finds a project's server, and decides whether that one will do.
 
 use std::collections::BTreeMap;
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
@@ -74,7 +74,7 @@ pub(super) struct Place {
 impl Place {
     pub(super) fn of(home: &Path, project: &Project) -> Result<Self> {
         let folder = home.join("workbench");
-        let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+        let made = clearings_store::create_private_folder(&folder);
         made.with_context(|| format!("Cannot create {}", folder.display()))?;
         Ok(Self { folder, name: Digest::of(&project.root.to_string_lossy()) })
     }

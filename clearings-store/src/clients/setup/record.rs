@@ -1,8 +1,6 @@
 //! What set-up made that does not bear Clearings' name, so that removal takes that and no more.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::DirBuilder;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use clearings_core::json::to_file_text;
@@ -49,11 +47,9 @@ impl Record {
         if text == self.before {
             return Ok(());
         }
-        (DirBuilder::new().recursive(true).mode(0o700).create(&self.home))
-            .and_then(|()| replace(&path, &text))
-            .map_err(|error| {
-                Error::bad_request(format!("Cannot write {}: {error}.", path.display()))
-            })
+        crate::create_private_folder(&self.home).and_then(|()| replace(&path, &text)).map_err(
+            |error| Error::bad_request(format!("Cannot write {}: {error}.", path.display())),
+        )
     }
 
     pub(super) fn note_made(&mut self, path: &Path, part: &str) {
