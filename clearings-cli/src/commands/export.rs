@@ -1,5 +1,6 @@
 //! `export`: routines as folders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -48,7 +49,8 @@ impl Export {
         let stale: Vec<_> =
             targets.iter().filter(|(dir, draft)| !folder::holds(dir, draft)).collect();
         let mut extra = if self.all { folder::routines_in(&base)? } else { Vec::new() };
-        extra.retain(|found| !targets.iter().any(|(dir, _)| dir == found));
+        let wanted: HashSet<_> = targets.iter().map(|(dir, _)| dir).collect();
+        extra.retain(|found| !wanted.contains(found));
 
         let mut replaced = Vec::new();
         for (dir, draft) in stale.iter().filter(|_| !self.check) {
