@@ -114,8 +114,9 @@ pub trait Executor: Send + Sync {
     /// Prepares TypeScript or JavaScript for running.
     fn compile(&self, source: &str) -> Result<Program, Failure>;
 
-    /// Where source names the exports of the `clearings` module, for checking an upgrade.
-    fn uses(&self, _source: &str) -> Result<Vec<crate::check::ExportUse>, Failure> {
+    /// Where each source names the exports of the `clearings` module, for checking an upgrade.
+    /// They are parsed together, and all fail if one does.
+    fn uses(&self, _sources: &[&str]) -> Result<Vec<Vec<crate::check::ExportUse>>, Failure> {
         Err(Failure::new(
             crate::FailureCode::Exception,
             "This executor cannot list what a source uses.",

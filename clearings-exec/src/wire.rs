@@ -27,7 +27,7 @@ pub(crate) enum Task<'a> {
     /// Compiles and calls in one go. The body is the input.
     Try(Cow<'a, str>),
     /// Answered by `Uses`.
-    Uses(Cow<'a, str>),
+    Uses(Vec<Cow<'a, str>>),
     /// Answered by `Probed`.
     Probe,
 }
@@ -48,7 +48,7 @@ pub(crate) enum Report<'a> {
     /// The compiler's advice on source that is being tried.
     Warnings(Vec<String>),
     Compiled(Program),
-    Uses(Vec<ExportUse>),
+    Uses(Vec<Vec<ExportUse>>),
     /// The body is the output.
     Output,
     /// The body is the context.

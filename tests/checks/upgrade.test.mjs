@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { sandbox } from "../support/sandbox.mjs";
@@ -63,4 +64,15 @@ test("Clank's manifests take --node and --exports", async (t) => {
   };
   assert.deepEqual(kinds(await check(0, manifest, "--node", "22", "--exports=old")), ["warning rename-export", "warning config", "info migration"]);
   assert.deepEqual(kinds(await check(1, manifest, "--node=20", "--exports", "gone")).slice(0, 2), ["error old-runtime", "error removed-export"]);
+});
+
+test("a routine that cannot be parsed is named, and its neighbours are still read", async (t) => {
+  const { box, check } = await project(t);
+  const examples = { one: { input: {}, expected: { status: "completed", output: 1 } } };
+  await box.json(0, ["save", box.routine("spoilt", { source: "export default () => 1;", examples })]);
+  const backup = box.write("backup.jsonl", "");
+  await box.json(0, ["backup", backup]);
+  await box.json(0, ["restore", box.write("backup.jsonl", readFileSync(backup, "utf8").replace("() => 1;", "() => ("))]);
+  const { findings } = await check(1, { removedExports: ["git.tags"] });
+  assert.deepEqual(findings.map((it) => [it.kind, it.routine]), [["unparsed", "spoilt"], ["removed-export", "tags"]]);
 });

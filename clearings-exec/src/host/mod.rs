@@ -91,9 +91,9 @@ impl Executor for Workers {
         }
     }
 
-    fn uses(&self, source: &str) -> Result<Vec<ExportUse>, Failure> {
-        match self.ask(Task::Uses(source.into()))? {
-            (Report::Uses(uses), _) => Ok(uses),
+    fn uses(&self, sources: &[&str]) -> Result<Vec<Vec<ExportUse>>, Failure> {
+        match self.ask(Task::Uses(sources.iter().map(|&source| source.into()).collect()))? {
+            (Report::Uses(uses), _) if uses.len() == sources.len() => Ok(uses),
             _ => Err(out_of_turn()),
         }
     }

@@ -71,7 +71,10 @@ fn obey(
             link.report(&Report::Warnings(std::mem::take(&mut program.warnings)), "");
             call(&program)
         }
-        Task::Uses(source) => Ok((Report::Uses(engine::uses(source)?), String::new())),
+        Task::Uses(sources) => {
+            let uses = sources.iter().map(|source| engine::uses(source));
+            Ok((Report::Uses(uses.collect::<Result<_, _>>()?), String::new()))
+        }
         Task::Probe => Ok((Report::Probed(linux::probe()), String::new())),
     }
 }

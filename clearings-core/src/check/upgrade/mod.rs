@@ -9,7 +9,14 @@ pub use self::manifest::Manifest;
 use super::report::counted;
 use super::{Finding, Report, Severity};
 use crate::authoring::{Author, Stage};
-use crate::{Draft, Error, Library, Origin, Project, Save};
+use crate::library::Found;
+use crate::{Draft, Error, Failure, Library, Origin, Project, Save};
+
+/// How many sources one worker parses. Starting it takes far longer than parsing one.
+const SOURCES_A_WORKER: usize = 100;
+
+/// A routine's source, and where that names exports.
+type Parsed = (String, Result<Vec<ExportUse>, Failure>);
 
 /// One place where source names an export of the `clearings` module.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,9 +57,13 @@ impl Library {
         let mut routines = self.visible(project)?;
         routines.retain(|found| found.origin != Origin::Builtin);
         let mut proposals = Vec::new();
-        for found in &routines {
-            let (name, written) = (found.name(), self.version_of(found)?.source);
-            let uses = self.executor.uses(&written).unwrap_or_else(|failure| {
+        // No worker sees the sources of two projects.
+        let owners = routines.chunk_by(|a, b| a.routine.owner == b.routine.owner);
+        let parsed = owners.flat_map(|all| all.chunks(SOURCES_A_WORKER)).map(|it| self.parse(it));
+        let parsed: Vec<_> = parsed.collect::<Result<_, _>>()?;
+        for (found, (written, uses)) in routines.iter().zip(parsed.into_iter().flatten()) {
+            let name = found.name();
+            let uses = uses.unwrap_or_else(|failure| {
                 let message = format!("Routine `{name}` cannot be parsed: {failure}");
                 findings.push(Finding::error("unparsed", message).with("routine", name));
                 Vec::new()
@@ -79,6 +90,20 @@ impl Library {
             (counted(blockers, "blocker"), counted(routines.len(), "routine"));
         let summary = format!("From {from} to {to}: {blockers}, with {routines} read.");
         Ok(Report::new("upgrade", summary, findings).with("from", from).with("to", to))
+    }
+
+    fn parse(&self, routines: &[Found]) -> Result<Vec<Parsed>, Error> {
+        let sources = routines.iter().map(|found| Ok(self.version_of(found)?.source));
+        let sources: Vec<_> = sources.collect::<Result<_, Error>>()?;
+        let uses = |some: &[String]| {
+            self.executor.uses(&some.iter().map(String::as_str).collect::<Vec<_>>())
+        };
+        let each: Vec<_> = match uses(&sources) {
+            Ok(all) => all.into_iter().map(Ok).collect(),
+            // Only one at a time tells which is at fault.
+            Err(_) => sources.chunks(1).map(|one| Ok(uses(one)?.concat())).collect(),
+        };
+        Ok(sources.into_iter().zip(each).collect())
     }
 
     fn stage_renames(
