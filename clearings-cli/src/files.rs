@@ -18,11 +18,18 @@ pub(crate) fn head(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("Cannot read {}", path.display()))
 }
 
-/// Writes or replaces a file, and makes the folders above it.
+/// Writes or replaces a file.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes).with_context(|| format!("Cannot write {}", path.display()))
+}
+
+/// Likewise, and makes the folders above it.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written =
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
-    written.with_context(|| format!("Cannot write {}", path.display()))
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("Cannot create {}", folder.display()))?;
+    }
+    replace(path, bytes)
 }
 
 /// Writes a file that only its owner can read. One that exists is never replaced.

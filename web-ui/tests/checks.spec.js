@@ -36,13 +36,13 @@ test("a schema's changes are labelled, with renames, and so are a contract's", a
   await expectUsable(page);
   await page.getByLabel("Target, from a file").setInputFiles(bench.box.write("latin.sql", Buffer.from("-- Zürich", "latin1")));
   await expect(page.getByText("latin.sql is not UTF-8 text.")).toBeVisible();
-  await ui.box("Renames").fill("age");
+  await ui.box("Renames (--rename)").fill("age");
   await expect(page.getByText("The form has changed")).toBeVisible();
   await check("age cannot be read");
-  await ui.box("Renames").fill("people.age=years");
+  await ui.box("Renames (--rename)").fill("people.age=years");
   await check(/1 change: 1 safe.*RENAME COLUMN/s);
 
-  await ui.box("Renames").fill("");
+  await ui.box("Renames (--rename)").fill("");
   const contract = (type) => JSON.stringify({ name: "a", description: "", input: { type }, output: {}, capabilities: [] });
   await ui.box("Current").fill(contract("number"));
   await ui.box("Target").fill(contract("integer"));

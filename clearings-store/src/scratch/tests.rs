@@ -1,4 +1,6 @@
-use clearings_core::check::{MigrationOptions, Report, SchemaFile, SchemaForm, compare_databases};
+use clearings_core::check::{
+    Finding, MigrationOptions, Report, SchemaFile, SchemaForm, compare_databases,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -315,7 +317,8 @@ fn a_quoted_name_may_not_turn_into_text() {
     for user in [r#"VIEW v AS SELECT "mail" FROM u"#, r#"INDEX i ON u ("mail")"#] {
         let schema = |column| format!("CREATE TABLE u (id, {column}); CREATE {user}");
         let mut report = compare_renaming(&schema("mail"), &schema("email"), &["u.mail=email"]);
-        assert!(report.findings.pop().unwrap().message.contains("would become text"), "{user}");
+        let Finding { kind, message, .. } = report.findings.pop().unwrap();
+        assert!(kind == "rehearsal-failed" && message.contains("mail"), "{user}: {message}");
     }
     let other =
         r#"CREATE TABLE w ("mail", kind); CREATE VIEW v AS SELECT "mail" FROM w WHERE kind = "x""#;

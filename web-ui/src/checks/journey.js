@@ -5,12 +5,12 @@ import { h, update } from "../lib/dom.js";
 import { duration } from "../lib/words.js";
 import { badge, button, fold, toast } from "../parts/basics.js";
 import { outputView, table } from "../parts/output.js";
-import { lineField, numberField, textField } from "./fields.js";
+import { lineField, textField } from "./fields.js";
 import { pictureView, pngFile, sides } from "./visual.js";
 
 const EXAMPLE = '{"name": "home", "steps": [{"wait": {"text": "Welcome"}}, {"screenshot": "home"}]}';
 
-/** The names in `{"env": NAME}`. The server says what is wrong with text that does not parse. */
+/** The names in `{"env": NAME}`. */
 function secretNames(/** @type {string} */ text) {
   /** @type {Set<string>} */
   const names = new Set();
@@ -69,11 +69,11 @@ function screenshotView(/** @type {[string, string]} */ [name, base64]) {
 /** @type {Check<{ journeys: Walked[], screenshots: Record<string, string> }>} */
 export const journey = {
   title: "Journey",
-  about: "Takes written steps through a loopback page, in a fresh Chromium on the workbench's machine. The steps act on that page for real.",
+  about: "Takes written steps through a loopback page, for real, in a fresh Chromium.",
   fields: [
     journeysField(),
-    lineField("url", "Page to start from", "Each journey's own start"),
-    numberField("timeout", "Seconds for each journey", { placeholder: "120", min: 1, max: 600 }),
+    lineField("url", "Page to start from", { placeholder: "Each journey's own start" }),
+    lineField("timeout", "Seconds for each journey", { type: "number", placeholder: "120", min: 1, max: 600 }),
   ],
   long: true,
   view: async ({ journeys, screenshots }) => [h("div.folds", journeys.map(stepsFold)), await Promise.all(Object.entries(screenshots).map(screenshotView))],

@@ -4,7 +4,7 @@ import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { pretty } from "../lib/json.js";
 import { button, download } from "../parts/basics.js";
-import { flagField, lineField, listField, numberField, textField } from "./fields.js";
+import { flagField, lineField, listField, textField } from "./fields.js";
 
 /** @type {Check} */
 export const upgrade = {
@@ -13,13 +13,13 @@ export const upgrade = {
   fields: [
     textField("manifest", "Manifest", { placeholder: "This release's own" }),
     listField("exports", "Exports that other code uses", "None"),
-    numberField("node", "Node's major version (--node)", { placeholder: "Only if the manifest needs one", min: 1, max: 999 }),
+    lineField("node", "Node's major version (--node)", { type: "number", placeholder: "Only if the manifest needs one", min: 1, max: 999 }),
     flagField("apply", "Stage each routine's renames as a proposal"),
   ],
   offer: ({ kind, id }) => kind === "proposal" && h("a.button", { href: `#/proposals/${id}` }, "Review it"),
 };
 
-const region = lineField("region", "This machine's region", "None");
+const region = lineField("region", "This machine's region", { placeholder: "None" });
 const capture = async () => download(new File([`${pretty(await post("snapshot", await region.read()))}\n`], "machine.json"));
 
 /** @type {Check} */

@@ -13,13 +13,13 @@ import { visual } from "./visual.js";
 /** @type {Record<string, Check>} */
 const CHECKS = { schema, upgrade, parity, journey, visual, provider };
 
-/** Each is made once, so that its files, its work and its report outlast a visit to another page. @type {Map<string, HTMLElement>} */
+/** Kept, so that work and reports outlast navigation. @type {Map<string, HTMLElement>} */
 const panels = new Map();
 
 /** @type {(path: string, check: Check) => HTMLElement} */
 function panel(path, { title, about, fields, view, offer, long }) {
   const report = h("div.stack", { role: "status" }, note("Nothing is checked yet."));
-  const outdated = notice("warn", "The form has changed since this report was asked for.");
+  const outdated = notice("warn", "The form has changed since this check.");
   const submit = h("button.primary", "Check");
   let operation = "";
   const cancel = () => post("cancel", { operation });
@@ -41,8 +41,7 @@ function panel(path, { title, about, fields, view, offer, long }) {
     changed();
   }
 
-  // Nobody could see the report, or stop the work.
-  addEventListener("pagehide", () => long && submit.ariaDisabled && cancel());
+  addEventListener("pagehide", () => long && operation && cancel());
   outdated.hidden = true;
   const asking = form(check, fields.map(({ element }) => element), h("div", submit));
   asking.oninput = () => (outdated.hidden = !operation);
@@ -50,9 +49,8 @@ function panel(path, { title, about, fields, view, offer, long }) {
 }
 
 /** @type {(tab?: string) => Page} */
-export function checksPage(tab = "") {
-  const path = Object.hasOwn(CHECKS, tab) ? tab : "schema";
-  const check = CHECKS[path] ?? schema;
+export function checksPage(tab) {
+  const [path, check] = Object.entries(CHECKS).find(([name]) => name === tab) ?? ["schema", schema];
   panels.set(path, panels.get(path) ?? panel(path, check));
   const header = heading("Project checks", "Evidence before a change. Each routine's contract test is on its own page.");
   header.append(tabs("Checks", Object.entries(CHECKS).map(([name, { title }]) => [title, `#/checks/${name}`, name === path])));

@@ -10,11 +10,11 @@ const side = { required: true, placeholder: "CREATE TABLE …" };
 /** @type {Check<{ migration?: string }>} */
 export const schema = {
   title: "Schema",
-  about: "Labels each change between two SQLite schemas, as SQL or JSON snapshots, or between two contracts. To rehearse on a database's rows, give its file to `clearings check schema`.",
+  about: "Labels the changes between two SQLite schemas (SQL or snapshots) or contracts. `clearings check schema` also rehearses on a database's rows.",
   fields: [
     textField("current", "Current", side),
     textField("target", "Target", side),
-    listField("renames", "Renames", "OLD=NEW or TABLE.OLD=NEW", "--rename"),
+    listField("renames", "Renames (--rename)", "OLD=NEW or TABLE.OLD=NEW"),
     flagField("allow_destructive", "Pass although data is dropped (--allow-destructive)"),
   ],
   view: ({ migration }) => migration && [h("div.row.spread", h("h3", "Migration"), copyButton("migration", () => migration)), block(migration)],

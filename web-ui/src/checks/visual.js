@@ -4,9 +4,7 @@ import { labelled } from "../edit/controls.js";
 import { Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { button, download } from "../parts/basics.js";
-import { contents, listField, numberField } from "./fields.js";
-
-const MAX_BYTES = 16 << 20;
+import { contents, lineField, listField } from "./fields.js";
 
 /** @type {(name: string, base64: string) => File} */
 export const pngFile = (name, base64) => new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], `${name}.png`);
@@ -28,7 +26,7 @@ function pictureField(key, label) {
   const input = h("input", { type: "file", accept: ".png", required: true });
 
   async function read([file] = input.files ?? []) {
-    if (file && file.size > MAX_BYTES) throw new Refusal({ message: `${file.name} is larger than 16 MiB.` });
+    if (file && file.size > 16 << 20) throw new Refusal({ message: `${file.name} is over 16 MiB.` });
     return { [key]: file && (await contents(file, "readAsDataURL")).replace(/^[^,]*,?/, "") };
   }
 
@@ -49,8 +47,8 @@ export const visual = {
   about: "Finds the regions in which two PNG files differ.",
   fields: [
     ...sides,
-    numberField("tolerance", "Tolerance for each channel", { placeholder: "8", min: 0, max: 255 }),
-    numberField("ratio", "Share of pixels that may change", { placeholder: "0.001, and no solid block of 16x16", min: 0, max: 1, step: "any" }),
+    lineField("tolerance", "Tolerance for each channel", { type: "number", placeholder: "8", min: 0, max: 255 }),
+    lineField("ratio", "Share of pixels that may change", { type: "number", placeholder: "0.001, and no solid block of 16x16", min: 0, max: 1, step: "any" }),
     listField("ignore", "Areas to ignore", "X,Y,WIDTH,HEIGHT"),
   ],
   view: ({ drawing }) => drawing && pictureView("The changes, in red", pngFile("diff", drawing)),

@@ -67,7 +67,7 @@ export function playground({ routine }) {
     h("div.pair", chooser, labelled("Principal", lineBox("Principal", state.principal, (text) => (state.principal = text)))),
     h("div.row", { role: "group", "aria-label": "Scopes" }, h("span.label", "Scopes"), SCOPES.map(scope)),
     editor,
-    h("div.row", h("button.primary", icon("play"), "Call as an agent"), note("A run counts as a test. With write, a call really changes the library.")),
+    h("div.row", h("button.primary", icon("play"), "Call as an agent"), note("A run counts as a test; a write is real.")),
   );
   return { element: h("div.columns.even", card("The call", null, asking), card("What the agent sees", null, seen)) };
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use clearings_core::check::{Area, Picture, Report, VisualOptions, compare_pictures};
 use clearings_store::read_text_from;
@@ -50,7 +50,7 @@ impl Visual {
         let (report, drawing) =
             compare_pictures(open(&baseline, &before)?, open(&current, &after)?, &options)?;
         let Some((path, png)) = diff.zip(drawing) else { return Ok(report) };
-        std::fs::write(&path, png).with_context(|| format!("Cannot write {}", path.display()))?;
+        files::replace(&path, &png)?;
         Ok(report.with("written", [path.to_string_lossy()]))
     }
 }

@@ -151,12 +151,12 @@ impl Keep {
             ensure!(!was_read, "The run read {}, so it is not replaced.", file.display());
         }
         if let (Some(file), Outcome::Completed { output }) = (&self.out, &result.outcome) {
-            files::write(file, to_file_text(output).as_bytes())?;
+            files::replace(file, to_file_text(output).as_bytes())?;
         }
         if let (Some(file), Some(capture)) = (&self.capture, &result.capture) {
             let example = capture.example(input, &result.outcome).map_err(anyhow::Error::msg);
             let example = to_file_text(&example.context("No example was captured")?);
-            files::write(file, example.as_bytes())?;
+            files::replace(file, example.as_bytes())?;
         }
         Ok(())
     }

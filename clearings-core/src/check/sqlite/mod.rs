@@ -121,7 +121,7 @@ pub fn compare_databases(
 ) -> Result<Report, Error> {
     let failed = |cause| Error::bad_request(format!("Cannot plan the migration: {cause}."));
     let (mut copy, before) = current.load(scratches, &Layout::default())?;
-    let (_, mut wanted) = target.load(scratches, &Layout::default())?;
+    let (mut model, mut wanted) = target.load(scratches, &Layout::default())?;
 
     let lost = lost_columns(&before, &wanted);
 
@@ -131,7 +131,7 @@ pub fn compare_databases(
     let (renames, renamed) =
         rename::apply(copy.as_mut(), before, &wanted, &options.renames).map_err(failed)?;
     if matches!(target.form, SchemaForm::Snapshot(_)) {
-        wanted = target.load(scratches, &renamed)?.1;
+        (model, wanted) = target.load(scratches, &renamed)?;
     }
     let plan = Plan::between(&renamed, &wanted, copy.as_mut()).map_err(failed)?;
     copy.execute("ROLLBACK").map_err(failed)?;
@@ -145,7 +145,7 @@ pub fn compare_databases(
         let hint = "Give the database itself as the current schema.";
         findings.push(Finding::warning("snapshot-rebuild", message).with_hint(hint));
     }
-    let rehearsal = rehearse(copy.as_mut(), &migration, &wanted, &lost);
+    let rehearsal = rehearse((copy.as_mut(), model.as_mut()), &migration, &lost);
     findings.extend(rehearsal.as_ref().err().map(|cause| {
         let message = format!("The migration fails on a copy, so there is none: {cause}.");
         Finding::error("rehearsal-failed", message)

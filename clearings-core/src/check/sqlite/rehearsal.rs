@@ -1,6 +1,6 @@
 //! Runs a migration on a copy, and then looks for what SQLite lets break without a word.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::layout::{Kind, Layout, Object, key};
 use super::plan::Plan;
@@ -21,17 +21,24 @@ pub(super) fn lost_columns(before: &Layout, wanted: &Layout) -> HashSet<String> 
     lost.cloned().collect()
 }
 
+/// Both databases are changed.
 pub(super) fn rehearse(
-    copy: &mut dyn Scratch,
+    (copy, target): (&mut dyn Scratch, &mut dyn Scratch),
     migration: &str,
-    wanted: &Layout,
     lost_columns: &HashSet<String>,
 ) -> Result<(), String> {
-    copy.execute("PRAGMA foreign_keys = ON")?;
-    let texts_before = texts_like(copy, lost_columns)?;
+    copy.execute("BEGIN")?;
+    // A schema that is broken beforehand may be what the migration mends.
+    let old_texts = resolve(copy).unwrap_or_default();
+    copy.execute("ROLLBACK; PRAGMA foreign_keys = ON")?;
     copy.execute(migration)?;
-    let reached = Layout::read(copy)?;
-    if let Some(left) = Plan::between(&reached, wanted, copy)?.findings.first() {
+    resolve(copy)?;
+    let is_lost = |text: &&String| lost_columns.contains(*text) && !old_texts.contains(text);
+    if let Some(text) = resolve(target)?.iter().find(is_lost) {
+        return Err(format!("\"{text}\" names a column that is gone, and would become text"));
+    }
+    let (reached, wanted) = (Layout::read(copy)?, Layout::read(target)?);
+    if let Some(left) = Plan::between(&reached, &wanted, copy)?.findings.first() {
         return Err(format!("one change is not made ({})", left.message));
     }
     copy.execute("PRAGMA foreign_keys = OFF")?;
@@ -47,13 +54,7 @@ pub(super) fn rehearse(
             ));
         }
     }
-    // Any rename has SQLite resolve every view and trigger, and name one that no longer works.
-    copy.execute("CREATE TABLE _rehearsal (a); ALTER TABLE _rehearsal RENAME TO _rehearsed")?;
-    let mut texts = texts_like(copy, lost_columns)?.into_iter();
-    match texts.find(|text| !texts_before.contains(text)) {
-        Some(text) => Err(format!("\"{text}\" names a column that is gone, and would become text")),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 /// A statement that changes nothing, and fails if a search table or a trigger is broken.
@@ -77,23 +78,17 @@ fn use_of(object: &Object, db: &mut dyn Scratch) -> Result<Option<String>, Strin
     }))
 }
 
-/// Those of `names` that the schema has in double quotes where they name nothing, so that SQLite
-/// takes them for text. It gives such text single quotes whenever a column is renamed.
-fn texts_like(db: &mut dyn Scratch, names: &HashSet<String>) -> Result<Vec<String>, String> {
-    let quoted = |db: &mut dyn Scratch| {
-        let mut found = sql::double_quoted(&db.text(STATEMENTS)?);
-        found.retain(|name| names.contains(name));
-        Ok::<_, String>(found)
+/// Renames a column, at which SQLite resolves every view and trigger and fails on a broken one. It
+/// also gives single quotes to each double-quoted word that names nothing, and those are returned.
+fn resolve(db: &mut dyn Scratch) -> Result<Vec<String>, String> {
+    let mut counts = BTreeMap::<_, isize>::new();
+    let mut count = |db: &mut dyn Scratch, step| {
+        let words = sql::double_quoted(&db.text(STATEMENTS)?).into_iter();
+        words.for_each(|word| *counts.entry(word).or_default() += step);
+        Ok::<_, String>(())
     };
-    let mut texts = quoted(db)?;
-    if texts.is_empty() {
-        return Ok(texts);
-    }
-    db.execute("BEGIN; CREATE TABLE _quotes (_a)")?;
-    // A broken view bars this, and is for the caller to report.
-    let _ = db.execute("ALTER TABLE _quotes RENAME COLUMN _a TO _b");
-    for name in quoted(db)? {
-        texts.iter().position(|text| *text == name).map(|at| texts.swap_remove(at));
-    }
-    db.execute("ROLLBACK").map(|()| texts)
+    count(db, 1)?;
+    db.execute("CREATE TABLE _probe (_a); ALTER TABLE _probe RENAME _a TO _b; DROP TABLE _probe")?;
+    count(db, -1)?;
+    Ok(counts.into_iter().filter(|(_, fewer)| *fewer > 0).map(|(word, _)| word).collect())
 }

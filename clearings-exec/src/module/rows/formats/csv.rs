@@ -1,5 +1,6 @@
 //! `csv()`: finds the delimiter and the header, and holds each row to them.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use boa_engine::Context;
@@ -171,12 +172,12 @@ impl Csv {
 
 /// The delimiter that the current row has outside quotes. `|` is also ordinary text.
 fn detect_delimiter(lines: &Lines) -> Result<Option<u8>> {
-    let mut row = lines.line().to_owned();
+    let mut row = Cow::Borrowed(lines.line());
     // A quoted name may have line breaks.
     if row.starts_with('"') && row.matches('"').count() == 1 {
-        let ahead = String::from_utf8_lossy(lines.ahead());
-        let (name, rest) = ahead.split_once('"').unwrap_or_default();
-        row.extend([name, "\"", rest.lines().next().unwrap_or_default()]);
+        let ahead = String::from_utf8_lossy(&lines.ahead()[1..]);
+        let rest = ahead.split_once('"').and_then(|(_, rest)| rest.lines().next());
+        row = rest.unwrap_or_default().to_owned().into();
     }
     let outside = |c: &char| row.split('"').step_by(2).any(|part| part.contains(*c));
     let found: Vec<_> = DELIMITERS.into_iter().filter(outside).collect();
