@@ -83,6 +83,8 @@ test("a file that cannot be parsed, or another server of our name, is refused be
     [".claude/settings.json", '{"hooks": []}', /`hooks` is not an object/],
     [".claude.json", "[]", /not a JSON object/],
     [".claude.json", '{"mcpServers": {"clearings": {"command": "else"}}}', /already has a server/],
+    [".claude.json", '{"mcpServers": {"clearings": {"command": "docker", "args": ["run", "clearings", "mcp"]}}}', /already has a server/],
+    [".codex/config.toml", '[mcp_servers.clearings]\ncommand = "ssh"\nargs = ["box", "clearings", "mcp"]\n', /already has a server/],
   ]) {
     const box = home(t, { ...OTHER_PEOPLE, [path]: text });
     const before = box.everything();
@@ -106,6 +108,17 @@ test("links, permissions, an edited skill and what was added since all survive",
   await box.json(0, ["setup", "--remove"]);
   assert.deepEqual(JSON.parse(box.read(".claude/settings.json")), { hooks: { SessionStart: [theirHook] } });
   assert.equal(fs.readFileSync(skill, "utf8"), "My own words.");
+});
+
+test("clients may share their skills through a link, and a hook stays under each of its matchers", async (t) => {
+  const group = (matcher) => ({ matcher, hooks: [{ type: "command", command: "clearings hook" }] });
+  const settings = pretty({ hooks: { SessionStart: ["compact", "startup", "startup"].map(group) } });
+  const box = home(t, { ".claude/settings.json": settings, ".claude/skills/keep": "", ".codex/keep": "", ".agents/keep": "" });
+  fs.symlinkSync(box.at(".claude/skills"), box.at(".agents/skills"));
+  await box.json(0, ["setup"]);
+  assert.deepEqual(JSON.parse(box.read(".claude/settings.json")).hooks.SessionStart.map(({ matcher }) => matcher), ["compact", "startup"]);
+  await box.json(0, ["setup", "--remove"]);
+  assert.deepEqual([fs.readdirSync(box.at(".claude/skills")), fs.readdirSync(box.at(".codex"))], [["keep"], ["keep"]]);
 });
 
 test("a program that has moved is found by doctor and mended by setup", async (t) => {

@@ -5,6 +5,7 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { answer, NEW_SOURCE, project } from "../authoring/fixture.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { Claude, Codex, TOKENS, countersOf, times } from "./transcripts.mjs";
 
@@ -212,6 +213,20 @@ test("an offer that no call follows is counted as not chosen", async (t) => {
   await box.json(0, ["run", "log-summary", `path=${box.write("app.log", "ERROR a\n")}`]);
   const { routines } = await usage(box);
   assert.deepEqual(routines.map((it) => [it.routine, it.offered, it.offered_not_chosen]), [["log-summary", 2, 1]]);
+});
+
+test("a routine's books follow it through a rename, and a proposal is a repair", async (t) => {
+  const { box, propose } = await project(t, [answer(NEW_SOURCE)]);
+  await propose(0);
+  await box.json(0, ["rename", "errors", "count-errors"]);
+  const hook = { hook_event_name: "UserPromptSubmit", session_id: "s", prompt: "Run count-errors on app.log" };
+  await box.run(["hook"], { input: JSON.stringify(hook) });
+  new Claude(box.project).prompt("Use").respond([{ tool: "clearings_run", input: { name: "count-errors" }, output: "{}" }]).respond().write(box.home);
+  await box.json(0, ["rename", "count-errors", "faults"]);
+  const { routines } = await usage(box);
+  const books = routines.find(({ routine }) => routine === "faults");
+  assert.deepEqual([Object.keys(books.accounts).sort(), books.offered], [["repair", "reuse"], 1]);
+  assert.ok(routines.every(({ routine }) => !routine?.includes("errors")));
 });
 
 test("tokens become money only at stated prices", async (t) => {

@@ -1,16 +1,17 @@
 // The workbench on a small library and on a large one: each API request, and the page's first load.
-// It needs `npm ci` and a Chromium, as the browser tests do.
+// It needs `npm ci` and a Chromium on the PATH.
 
 import { chromium } from "@playwright/test";
 
 import { executablePath } from "../../../web-ui/tests/browser.js";
-import { drifted, MANIFEST, sqlSchemas } from "../checks/data.js";
+import { drifted, journeys, MANIFEST, sqlSchemas } from "../checks/data.js";
 import { fillLibrary, fillRuns, ROUTINES, saveMultiplier } from "../library.js";
-import { Bench, Laps, printLaps } from "../measure.js";
+import { Bench, Laps, printLaps, serve } from "../measure.js";
 import { writeHistory } from "../usage/data.js";
 import { page as scene, pictures } from "../visual/data.js";
 
 const [LEAST_ROUNDS, MOST_ROUNDS, BUDGET_MS, LOADS] = [3, 31, 500, 7];
+const [site, model] = await Promise.all(["checks/page.js", "authoring/model.js"].map((it) => serve(new URL(`../${it}`, import.meta.url))));
 
 /** Runs in the page: notes the end of the first frame that has the list and the routine's form. */
 const WATCH = `window.usable = new Promise((resolve) => {
@@ -33,7 +34,7 @@ async function timeRequests(laps, link, requests) {
       await laps.time(`\`${method} /api/${path.replace(/^runs.*/, "runs/ID")}\``, async () => {
         const response = await fetch(`${link.origin}/api/${path}`, { method, headers, body });
         const text = await response.text();
-        if (!response.ok) throw new Error(`${path}: ${text}`);
+        if (!response.ok || /^\{"error"/m.test(text)) throw new Error(`${path}: ${text}`);
       });
     }
   }
@@ -64,8 +65,8 @@ async function timeLoads(laps, link) {
   return bytes;
 }
 
-/** @param {{routines: number, runs: boolean, examples: number, tables: number, megabytes: number, height: number}} size */
-async function measure({ routines, runs, examples, tables, megabytes, height }) {
+/** @param {{routines: number, runs: boolean, examples: number, tables: number, megabytes: number, height: number, items: number}} size */
+async function measure({ routines, runs, examples, tables, megabytes, height, items }) {
   const [bench, laps] = [new Bench(), new Laps()];
   saveMultiplier(bench, "double", 2);
   saveMultiplier(bench, "triple", 3, examples);
@@ -75,6 +76,7 @@ async function measure({ routines, runs, examples, tables, megabytes, height }) 
   const snapshot = JSON.stringify(drifted(bench.clearings("check", "parity", "--capture")));
   const { before, after } = sqlSchemas(tables, 0);
   const [baseline, current] = pictures(scene, (height * 16) / 9, height).map((file) => file.toString("base64"));
+  bench.clearings("connect", "openai", "--url", model, "--model", "instant", "--requests-per-day", "1000");
   const link = new URL(bench.clearings("workbench").url);
 
   const bytes = await timeLoads(laps, link);
@@ -89,13 +91,16 @@ async function measure({ routines, runs, examples, tables, megabytes, height }) 
     ["check/parity", { snapshot }],
     ["check/schema", { current: before, target: after }],
     ["check/visual", { baseline, current }],
+    ["check/journey", { url: site, journeys: JSON.stringify(journeys(1, items)) }],
+    ["check/provider", {}],
+    ["snapshot", {}],
   ]);
   return { laps, bytes };
 }
 
-const small = await measure({ routines: 10, runs: false, examples: 3, tables: 5, megabytes: 1, height: 720 });
-const large = await measure({ routines: ROUTINES, runs: true, examples: 1000, tables: 500, megabytes: 100, height: 2160 });
+const small = await measure({ routines: 10, runs: false, examples: 3, tables: 5, megabytes: 1, height: 720, items: 1 });
+const large = await measure({ routines: ROUTINES, runs: true, examples: 1000, tables: 500, megabytes: 100, height: 2160, items: 33 });
 printLaps("Median (worst)", { Small: small.laps, Large: large.laps }, { worst: true });
-console.log("Small is 10 routines, one run, 3 examples in `triple`, 5 tables, 1 MB of transcripts and 720p pictures.");
-console.log(`Large is ${ROUTINES} routines, a million runs, 1000 examples, 500 tables, 100 MB and 4K.`);
+console.log("Small is 10 routines, one run, 3 examples in `triple`, 5 tables, 1 MB of transcripts, 720p pictures and 3 steps.");
+console.log(`Large is ${ROUTINES} routines, a million runs, 1000 examples, 500 tables, 100 MB, 4K and 99 steps.`);
 console.log(`The first page loads ${(large.bytes / 1000).toFixed(0)} KB of assets.`);

@@ -59,7 +59,11 @@ impl Archive {
 impl Relink {
     pub(crate) fn perform(self, context: &Context) -> Result<Status> {
         let (library, project) = context.open()?;
-        let former: PathBuf = std::path::absolute(&self.former)?.components().collect();
+        // The folder itself is gone, but one above it can still resolve `..` and links.
+        let given: PathBuf = std::path::absolute(&self.former)?.components().collect();
+        let real =
+            |above: &Path| Some(above.canonicalize().ok()?.join(given.strip_prefix(above).ok()?));
+        let former = given.ancestors().skip(1).find_map(real).unwrap_or_else(|| given.clone());
         let former = former.to_string_lossy();
         library.relink(&project, &former)?;
         context.answer(&json!({"ok": true, "from": former, "to": project.id}), |screen| {

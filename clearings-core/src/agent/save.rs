@@ -10,7 +10,7 @@ use crate::authoring::{Author, Stage};
 use crate::schema::brief_signature;
 use crate::{
     Capability, Contract, Digest, Draft, Error, Example, ExampleName, ExampleResult, Examples,
-    Failure, Limits, Outcome, RoutineName, RunDetail, Save, Terms,
+    Failure, Limits, Origin, Outcome, RoutineName, RunDetail, Save, Terms,
 };
 
 #[derive(Deserialize)]
@@ -192,8 +192,14 @@ fn activate(setting: &Setting<'_>, save: Save) -> Result<Answer, Error> {
     if description.is_empty() {
         notes.push("Without a description, it will seldom be found.");
     }
-    if crate::builtin::outlines().any(|starter| starter.name == *name) {
-        notes.push("In this project it hides the built-in routine of the same name.");
+    match setting.library.find(setting.project, name.as_str()).map(|(found, _)| found.origin) {
+        Ok(Origin::Builtin) => {
+            notes.push("In this project it hides the built-in routine of the same name.")
+        }
+        Ok(Origin::Shared) => {
+            notes.push("In this project it hides the shared routine of the same name.")
+        }
+        _ => {}
     }
     let saved = setting.library.save(setting.project, save)?;
     let evidence = &saved.evidence;

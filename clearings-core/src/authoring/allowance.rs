@@ -1,6 +1,7 @@
 //! The ledger of model requests, and the daily limits that it enforces.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use serde::{Deserialize, Serialize};
 
@@ -138,9 +139,9 @@ pub struct RoutineSpending {
     pub routine_id: Option<RoutineId>,
     /// Its name now.
     pub routine: Option<RoutineName>,
-    /// Blueprints and first tries.
+    /// Before it was first saved.
     pub authoring: Spent,
-    /// Further tries.
+    /// On changing it since.
     pub repair: Spent,
 }
 
@@ -224,17 +225,24 @@ impl Library {
         let mut all = BTreeMap::new();
         for charge in self.store.charges(Some(&project.id), Timestamp(0))? {
             let id = charge.routine.as_ref();
-            let entry = all.entry(id.map(|id| id.0.clone())).or_insert_with(|| {
-                let routine = routines.iter().find(|routine| Some(&routine.id) == id);
-                let routine = routine.map(|routine| routine.head.name.clone());
-                RoutineSpending { routine_id: id.cloned(), routine, ..Default::default() }
-            });
-            match charge.task {
-                Task::Repair => entry.repair.add(&charge),
-                _ => entry.authoring.add(&charge),
+            let (entry, saved_at) = match all.entry(id.map(|id| id.0.clone())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let routine = routines.iter().find(|routine| Some(&routine.id) == id);
+                    let routine = routine.map(|routine| routine.head.name.clone());
+                    let operations = id.map(|id| self.store.operations(id)).transpose()?;
+                    let saved_at = operations.and_then(|all| Some(all.first()?.at));
+                    let spending =
+                        RoutineSpending { routine_id: id.cloned(), routine, ..Default::default() };
+                    new.insert((spending, saved_at))
+                }
+            };
+            match saved_at.is_some_and(|saved_at| saved_at < charge.at) {
+                true => entry.repair.add(&charge),
+                false => entry.authoring.add(&charge),
             }
         }
-        Ok(all.into_values().collect())
+        Ok(all.into_values().map(|(spending, _)| spending).collect())
     }
 }
 

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Library;
 use super::resolve::Found;
 use crate::operation::Steps;
-use crate::{Action, Change, Error, Head, Operation, Project, Routine, RoutineName, StoreError};
+use crate::{
+    Action, Change, Error, Head, Operation, Project, Routine, RoutineName, StoreError, builtin,
+};
 
 /// Something that can be done to a routine.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -62,6 +64,7 @@ impl Library {
             }
             Control::Share | Control::Unshare => {
                 let (routine, shared) = (find()?.owned()?, *control == Control::Share);
+                refuse_hiding_starter(&routine.head, shared)?;
                 self.store.set_shared(&routine.id, shared).map_err(named(&routine.head.name))?;
                 return Ok(Routine { shared, ..routine }.into());
             }
@@ -82,6 +85,7 @@ impl Library {
         if head == routine.head {
             return Ok(routine.into());
         }
+        refuse_hiding_starter(&head, routine.shared)?;
         let revision = routine.revision + 1;
         let operation = Operation { revision, action, at: self.clock.now(), head: head.clone() };
         let change = Change { routine: &routine.id, owner: &project.id, operation, version: None };
@@ -131,6 +135,17 @@ impl From<Routine> for Controlled {
         let Routine { head, revision, paused_by_owner, shared, .. } = routine;
         Self { head, revision, paused: paused_by_owner, shared }
     }
+}
+
+/// Other projects would get it, unasked, where they call the starter.
+fn refuse_hiding_starter(head: &Head, shared: bool) -> Result<(), Error> {
+    if !shared || head.removed || !builtin::outlines().any(|starter| starter.name == head.name) {
+        return Ok(());
+    }
+    Err(Error::with_hint(
+        format!("A shared `{}` would replace the built-in one in your other projects.", head.name),
+        "Share it under another name.",
+    ))
 }
 
 fn require_revision(routine: &Routine, seen: Option<u32>) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ledger::Trip;
+use super::names::Renames;
 use super::{
     Account, Client, ClientUsage, Clocks, Detail, Ledger, ModelUsage, Prices, RoutineUsage,
     Sources, Standing, Sum, UsageReport, Work, once,
@@ -50,13 +51,14 @@ struct Books<'a> {
 }
 
 impl<'a> Books<'a> {
-    fn add(&mut self, ledger: &'a Ledger, trip: &Trip, prices: &Prices) {
+    fn add(&mut self, ledger: &'a Ledger, trip: &Trip, prices: &Prices, renames: &'a Renames) {
         let (client, model) = (ledger.client, ledger.name(trip.model).unwrap_or("unknown"));
         let usd = prices.usd(client, model, &trip.counters);
         self.clients.entry(client).or_default().add(trip, usd);
         self.models.entry((client, model)).or_default().add(trip, usd);
         if let Some(booking) = trip.booking {
-            let routine = ledger.name(booking.routine);
+            let today = |name| renames.today(name, trip.at.map(Timestamp));
+            let routine = ledger.name(booking.routine).map(today);
             self.accounts.entry((routine, booking.work, client)).or_default().add(trip, usd);
             if booking.work == Work::Reuse {
                 // A response that only read the result may have gone on to other tools.
@@ -92,8 +94,9 @@ impl Library {
     /// only at the given prices.
     pub fn usage(&self, project: &Project, prices: &Prices) -> Result<UsageReport, Error> {
         let found = self.ledgers(project, Detail::Books);
-        let mut books = Books::default();
-        once::trips(&found.ledgers).for_each(|(ledger, trip)| books.add(ledger, trip, prices));
+        let (renames, mut books) = (self.renames(project)?, Books::default());
+        once::trips(&found.ledgers)
+            .for_each(|(ledger, trip)| books.add(ledger, trip, prices, &renames));
 
         let usage_of = |client| books.clients.get(&client).copied().unwrap_or_default().usage();
         let models = books.models.iter().map(|((client, model), tab)| ModelUsage {
@@ -107,7 +110,7 @@ impl Library {
         Ok(UsageReport {
             clients: Client::ALL.into_iter().map(|client| (client, usage_of(client))).collect(),
             models: models.collect(),
-            routines: self.routine_books(project, &books)?,
+            routines: self.routine_books(project, &books, &renames)?,
             standing: Standing { definition_bytes, estimated_tokens, ..books.standing },
             clocks: books.clocks,
             from: books.from.map(Timestamp),
@@ -120,6 +123,7 @@ impl Library {
         &self,
         project: &Project,
         books: &Books<'_>,
+        renames: &Renames,
     ) -> Result<Vec<RoutineUsage>, Error> {
         let mut all = BTreeMap::<Option<String>, RoutineUsage>::new();
         for ((routine, work, client), tab) in &books.accounts {
@@ -137,7 +141,8 @@ impl Library {
             }
         }
         for offer in self.offers(project)?.into_iter().filter(|it| it.moment == Moment::Prompt) {
-            let entry = all.entry(Some(offer.name.to_string())).or_default();
+            let name = renames.today(offer.name.as_str(), Some(offer.at));
+            let entry = all.entry(Some(name.to_owned())).or_default();
             entry.offered += 1;
             entry.offered_not_chosen += u64::from(offer.used_by.is_none());
         }

@@ -8,6 +8,7 @@ mod clocks;
 mod counters;
 mod event;
 mod ledger;
+mod names;
 pub(crate) mod once;
 mod prices;
 mod recorder;

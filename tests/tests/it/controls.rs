@@ -65,3 +65,15 @@ fn a_shared_routine_runs_under_the_callers_grants_and_keeps_its_fixtures() {
     assert_mentions(&there(2, &["run", "read", &theirs]), "paused by its owner");
     there(2, &["resume", "read"]);
 }
+
+#[test]
+fn no_shared_routine_takes_a_starters_place() {
+    let sandbox = with_double();
+    sandbox.json(0, &["rename", "double", "release-check"]);
+    assert_mentions(&sandbox.json(2, &["share", "release-check"]), "built-in");
+    sandbox.json(0, &["rename", "release-check", "double"]);
+    sandbox.json(0, &["share", "double"]);
+    for change in [&["undo", "double"][..], &["rename", "double", "log-summary"]] {
+        assert_mentions(&sandbox.json(2, change), "built-in");
+    }
+}

@@ -103,7 +103,7 @@ fn a_moved_project_can_be_relinked() {
     sandbox.project = sandbox.root.join("moved");
     fs::rename(&former, &sandbox.project).unwrap();
     assert_mentions(&sandbox.json(0, &["doctor"]), "clearings relink");
-    sandbox.json(0, &["relink", former.to_str().unwrap()]);
+    sandbox.json(0, &["relink", "../project"]);
     assert_eq!(everything(&sandbox), before);
 }
 

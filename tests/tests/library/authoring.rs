@@ -167,7 +167,7 @@ fn spending_is_filed_under_the_routine_and_half_shares_stop_at_half() {
     let rows = spending
         .iter()
         .map(|it| json!([it.routine, it.authoring.input_tokens, it.repair.input_tokens]));
-    assert_eq!(json!(rows.collect::<Vec<_>>()), json!([[null, 100, 200], ["double", 100, 0]]));
+    assert_eq!(json!(rows.collect::<Vec<_>>()), json!([[null, 300, 0], ["double", 100, 0]]));
 }
 
 #[test]

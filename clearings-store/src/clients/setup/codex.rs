@@ -31,7 +31,8 @@ impl Config {
 
     pub(super) fn server_program(&self) -> Option<String> {
         let server = self.server()?;
-        let is_ours = server.get("args")?.as_array()?.iter().any(|it| it.as_str() == Some("mcp"));
+        let is_ours =
+            super::are_ours(server.get("args")?.as_array()?.iter().filter_map(|it| it.as_str()));
         server.get("command")?.as_str().filter(|_| is_ours).map(str::to_owned)
     }
 

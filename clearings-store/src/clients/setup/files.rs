@@ -63,7 +63,12 @@ impl Edit {
 
     pub(super) fn apply(&self, record: &mut Record) -> Result<(), Error> {
         let path = self.path();
-        if TextFile::read(path)?.stored != self.file.stored {
+        let now = TextFile::read(path)?.stored;
+        // Two clients may share a file through a link.
+        if now == self.after {
+            return Ok(());
+        }
+        if now != self.file.stored {
             let message = format!("{} changed while it was being edited.", path.display());
             return Err(Error::with_hint(message, "Try again."));
         }

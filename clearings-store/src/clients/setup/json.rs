@@ -1,5 +1,6 @@
 //! The clients' JSON files, edited in place so that comments, order and spacing stay.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use clearings_core::Error;
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 use super::files::{Edit, TextFile};
 use super::record::Record;
-use super::{SERVER, is_plugin, name_taken};
+use super::{SERVER, are_ours, is_plugin, name_taken};
 use crate::clients::unparsable;
 
 const EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
@@ -50,7 +51,7 @@ impl JsonFile {
 
     pub(super) fn server_program(&self) -> Option<String> {
         let server = &self.value["mcpServers"][SERVER];
-        let is_ours = server["args"].as_array()?.iter().any(|argument| argument == "mcp");
+        let is_ours = are_ours(server["args"].as_array()?.iter().filter_map(Value::as_str));
         server["command"].as_str().filter(|_| is_ours).map(str::to_owned)
     }
 
@@ -88,7 +89,7 @@ impl JsonFile {
         Ok(self.finish(&top, "MCP server", record))
     }
 
-    /// Gives each event one hook that runs `program`; with none, removes ours.
+    /// Gives each event a hook that runs `program`, or one for each matcher that has one; with none, removes ours.
     pub(super) fn with_hooks(
         self,
         program: Option<&str>,
@@ -106,16 +107,19 @@ impl JsonFile {
         let hooks = self.object(&top, "hooks", record)?;
         for event in EVENTS {
             let groups = self.array(&hooks, event, record)?;
-            let mut ours = self.our_hooks(event, earlier.or(program)).into_iter();
-            if let Some(command) = command.as_deref() {
-                match ours.next() {
-                    Some((_, hook)) => set_command(&hook, command),
-                    None => drop(groups.append(
-                        json!({"hooks": [{"type": "command", "command": command, "timeout": 5}]}),
-                    )),
-                }
+            let ours = self.our_hooks(event, earlier.or(program));
+            if let Some(command) = command.as_deref().filter(|_| ours.is_empty()) {
+                groups.append(
+                    json!({"hooks": [{"type": "command", "command": command, "timeout": 5}]}),
+                );
             }
+            let mut matchers = BTreeSet::new();
             for (group, hook) in ours {
+                let is_first = matchers.insert(text(&group, "matcher").unwrap_or_default());
+                if let Some(command) = command.as_deref().filter(|_| is_first) {
+                    set_command(&hook, command);
+                    continue;
+                }
                 hook.remove();
                 if group.array_value("hooks").is_some_and(|hooks| hooks.elements().is_empty()) {
                     group.remove();
@@ -132,13 +136,15 @@ impl JsonFile {
         let objects = |list: Option<CstArray>| -> Vec<CstObject> {
             list.iter().flat_map(CstArray::elements).filter_map(|it| it.as_object()).collect()
         };
-        let is_ours =
-            |hook: &CstObject| match command(hook).and_then(|it| shlex::split(&it)).as_deref() {
-                Some([first, second]) if second == "hook" => {
-                    Path::new(first).ends_with("clearings") || Some(first.as_str()) == program
-                }
-                _ => false,
-            };
+        let is_ours = |hook: &CstObject| match text(hook, "command")
+            .and_then(|it| shlex::split(&it))
+            .as_deref()
+        {
+            Some([first, second]) if second == "hook" => {
+                Path::new(first).ends_with("clearings") || Some(first.as_str()) == program
+            }
+            _ => false,
+        };
         let groups =
             self.root.object_value().and_then(|top| top.object_value("hooks")?.array_value(event));
         (objects(groups).into_iter())
@@ -200,12 +206,13 @@ fn is_empty(node: &CstNode) -> bool {
         && !node.children().iter().any(CstNode::is_comment)
 }
 
-fn command(entry: &CstObject) -> Option<String> {
-    entry.get("command")?.value()?.as_string_lit()?.decoded_value().ok()
+fn text(entry: &CstObject, key: &str) -> Option<String> {
+    entry.get(key)?.value()?.as_string_lit()?.decoded_value().ok()
 }
 
 fn set_command(entry: &CstObject, wanted: &str) {
-    if let Some(field) = entry.get("command").filter(|_| command(entry).as_deref() != Some(wanted))
+    if let Some(field) =
+        entry.get("command").filter(|_| text(entry, "command").as_deref() != Some(wanted))
     {
         field.set_value(wanted.into());
     }

@@ -132,10 +132,9 @@ impl Setup {
 
     /// Makes the edits, each file whole or not at all.
     pub fn apply<'a>(mut self, edits: impl IntoIterator<Item = &'a Edit>) -> Result<(), Error> {
-        for edit in edits {
-            edit.apply(&mut self.record)?;
-        }
-        self.record.write()
+        let applied = edits.into_iter().try_for_each(|edit| edit.apply(&mut self.record));
+        // What was made before a failure must still be removable.
+        applied.and(self.record.write())
     }
 }
 
@@ -148,6 +147,12 @@ fn name_taken(file: &TextFile) -> Error {
         ),
         "Rename or remove that entry, then try again.",
     )
+}
+
+/// Whether a server's arguments are those of `clearings` itself, and not of a wrapper such as `ssh`.
+fn are_ours<'a>(arguments: impl Iterator<Item = &'a str>) -> bool {
+    let arguments: Vec<_> = arguments.collect();
+    arguments.contains(&"mcp") && (arguments[0] == "mcp" || arguments[0].starts_with("--project"))
 }
 
 fn is_plugin(key: &str) -> bool {
