@@ -76,17 +76,21 @@ fn in_setting(before: &str, after: &str) -> Option<Range<usize>> {
     if key == Key::Plain || after.starts_with([':', '=']) || ahead.ends_with("://") {
         return None;
     }
+    let ends_word = |c: char| c.is_whitespace() || "\"',;&}".contains(c);
+    let is_only = |word| {
+        value.text.strip_prefix(word).is_some_and(|it| it.chars().next().is_none_or(ends_word))
+    };
+    if ["null", "true", "false"].into_iter().any(is_only) || value.text.starts_with('{') {
+        return None;
+    }
     let indented = ahead.trim_end_matches([' ', '-']);
     let starts_line = (indented.is_empty() || indented.ends_with('\n')) && key == Key::Secret;
     let has_spaces = has_spaces(word) || (starts_line && after.starts_with(' '));
     let extent = value.extent(|c| {
         c == '"' || !has_spaces && (c.is_whitespace() || matches!(c, ',' | ';' | '&' | '}'))
     });
-    let secret = &after[extent.clone()];
-    let is_count = key == Key::Tokens && !secret.contains(char::is_alphabetic);
-    let first_word = secret.split([' ', ',']).next().unwrap_or_default();
-    let is_empty = matches!(first_word, "null" | "true" | "false") || secret.starts_with('{');
-    (!is_count && !is_empty).then_some(extent)
+    let is_count = key == Key::Tokens && !after[extent.clone()].contains(char::is_alphabetic);
+    (!is_count).then_some(extent)
 }
 
 /// The NAME of a text that ends in `name: NAME, ` or `key="NAME" `.

@@ -100,4 +100,10 @@ proptest! {
         let text = format!("{before} password{separator}XYZXYZ{after}");
         prop_assert!(!Redactor::default().text(&text).contains("XYZ"));
     }
+
+    #[test]
+    fn any_text_can_be_redacted(text in "(cookie|value|name|null|://|[é :=,<>/@#\"'\\\\\\[\n]){0,16}") {
+        let hidden = Redactor::default().text(&text);
+        prop_assert!(hidden == text || hidden.contains(MARK));
+    }
 }
