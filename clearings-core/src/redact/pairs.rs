@@ -6,8 +6,9 @@ use super::MARK;
 use super::keys::{Key, has_spaces, is_header, is_label};
 
 const QUOTES: [char; 3] = ['"', '\'', '\\'];
-/// How far before a `value` its name is looked for.
+/// How far before a `value` its name is looked for, and how far after it.
 const LABEL_BYTES: usize = 200;
+const VALUE_BYTES: usize = 2000;
 
 /// The text with each secret pair's value hidden; none when it has no such pair.
 pub(super) fn hide_pairs(text: &str) -> Option<String> {
@@ -61,11 +62,12 @@ fn in_url(before: &str, after: &str) -> Option<Range<usize>> {
     after[end..].starts_with('@').then_some(0..end)
 }
 
-/// `password=SECRET`, `password: SECRET` and `name: password, value: SECRET`
+/// `password=SECRET`, `password: SECRET` and `name: password, value: SECRET` in either order
 fn in_setting(before: &str, after: &str) -> Option<Range<usize>> {
     let ((ahead, word), value) = (last_word(before, "_-"), Written::in_text(after, after));
     let is = |name: &str| word.eq_ignore_ascii_case(name);
-    let key = match is("value").then(|| label(ahead)).flatten() {
+    let label = || label_before(ahead).or_else(|| label_after(&value));
+    let key = match is("value").then(label).flatten() {
         Some(label) => Key::of_label(label, value.text),
         None if is("key") && ["api ", "API ", "Api "].iter().any(|it| ahead.ends_with(it)) => {
             Key::Secret
@@ -80,11 +82,17 @@ fn in_setting(before: &str, after: &str) -> Option<Range<usize>> {
     let is_only = |word| {
         value.text.strip_prefix(word).is_some_and(|it| it.chars().next().is_none_or(ends_word))
     };
-    if ["null", "true", "false"].into_iter().any(is_only) || value.text.starts_with('{') {
+    if ["null", "true", "false"].into_iter().any(is_only) {
         return None;
     }
-    let indented = ahead.trim_end_matches([' ', '-']);
-    let starts_line = (indented.is_empty() || indented.ends_with('\n')) && key == Key::Secret;
+    // Braces are an object, but quote a value in a connection string.
+    if value.text.starts_with('{') {
+        return (ahead.ends_with(';') && value.start == 0).then(|| 1..braced_end(after));
+    }
+    if let Some(block) = block(ahead, after).filter(|_| key == Key::Secret) {
+        return Some(block);
+    }
+    let starts_line = margin(ahead).is_some() && key == Key::Secret;
     let has_spaces = has_spaces(word) || (starts_line && after.starts_with(' '));
     let extent = value.extent(|c| {
         c == '"' || !has_spaces && (c.is_whitespace() || matches!(c, ',' | ';' | '&' | '}'))
@@ -93,8 +101,49 @@ fn in_setting(before: &str, after: &str) -> Option<Range<usize>> {
     (!is_count).then_some(extent)
 }
 
+/// Where `{SECRET}` ends, within its line. A brace in it is doubled.
+fn braced_end(text: &str) -> usize {
+    let mut ends = text.match_indices(['}', '\n', '\r']).map(|(at, _)| at);
+    loop {
+        match ends.next() {
+            Some(at) if text[at..].starts_with("}}") => drop(ends.next()),
+            end => return end.unwrap_or(text.len()),
+        }
+    }
+}
+
+/// YAML's `|` or `>`, with the lines below it that are indented further than their key.
+fn block(ahead: &str, after: &str) -> Option<Range<usize>> {
+    let margin = margin(ahead)?;
+    let marker = after.strip_prefix(' ')?.trim_start_matches(' ').strip_prefix(['|', '>'])?;
+    let mut lines = marker.split_inclusive('\n');
+    let first = lines.next()?;
+    let is_inside =
+        |line: &&str| line.trim().is_empty() || line.len() - line.trim_start().len() > margin;
+    let length = first.len() + lines.take_while(is_inside).map(str::len).sum::<usize>();
+    let start = after.len() - marker.len();
+    Some(start - 1..start + marker[..length].trim_end().len())
+}
+
+/// How far a key is indented, if it is the first in its line.
+fn margin(ahead: &str) -> Option<usize> {
+    let above = ahead.trim_end_matches([' ', '-']);
+    (above.is_empty() || above.ends_with('\n')).then_some(ahead.len() - above.len())
+}
+
+/// The NAME of a value that `, name: NAME` or ` key="NAME"` follows.
+fn label_after<'a>(value: &Written<'a>) -> Option<&'a str> {
+    let near =
+        Written { text: &value.text[..value.text.floor_char_boundary(VALUE_BYTES)], ..*value };
+    let rest = &near.text[near.extent(|c| c == ',').len()..];
+    let is_filler = |c: char| c.is_whitespace() || c == ',' || QUOTES.contains(&c);
+    let (field, rest) = rest.trim_start_matches(is_filler).split_once([':', '='])?;
+    let mut words = rest.trim_start_matches(is_filler).split(|c| is_filler(c) || c == '}');
+    words.next().filter(|_| is_label(field.trim_end_matches(is_filler)))
+}
+
 /// The NAME of a text that ends in `name: NAME, ` or `key="NAME" `.
-fn label(text: &str) -> Option<&str> {
+fn label_before(text: &str) -> Option<&str> {
     let near = &text[text.floor_char_boundary(text.len().saturating_sub(LABEL_BYTES))..];
     let line = near.trim_end_matches(QUOTES).trim_end().lines().next_back()?;
     let (ahead, name) = last_word(line.split(" #").next()?.trim_end_matches(','), "_-.:[]");

@@ -38,6 +38,10 @@ fn a_value_is_hidden_when_its_neighbour_names_it() {
         "[\n  \"PRIVATE-TOKEN\",\n  \"SECRET\"\n]",
         "postgres://first.last%40srv:SECRET@db",
         "DB_PASS=SECRET first_pass=1",
+        "Driver={SQL Server};Uid=app;Pwd={SECRET};Port=1",
+        r#"[{"value": "SECRET", "name": "Authorization"}, {"value": "en", "name": "Language"}]"#,
+        "- value: SECRET\n  name: DB_PASSWORD\n- value: 1\n- name: API_TOKEN",
+        r#"<add value="SECRET" key="ApiKey"/><add value="1"/><add key="Password"/>"#,
         "<server><password>SECRET</password><secrets>\n</secrets></server>",
     ] {
         assert_eq!(redactor.text(text), text.replace("SECRET", MARK));
@@ -74,6 +78,9 @@ fn pairs_in_text_are_hidden() {
         ("Authorization: Bearer abc\nnext", "Authorization: [redacted]\nnext"),
         ("GET /?token=abc&page=2", "GET /?token=[redacted]&page=2"),
         ("db:\n  password: correct horse\n", "db:\n  password: [redacted]\n"),
+        ("- password: |-\n    a\n\n    b\n  user: ann\n", "- password: [redacted]\n  user: ann\n"),
+        ("name: SECRET\r\nvalue: >\r\n a\r\nb", "name: SECRET\r\nvalue: [redacted]\r\nb"),
+        ("Uid=app;Pwd={a;}}b};Port=1", "Uid=app;Pwd={[redacted]};Port=1"),
         ("bad API key: sk-1", "bad API key: [redacted]"),
         ("postgres://app:pw@db/x", "postgres://app:[redacted]@db/x"),
     ] {
@@ -102,7 +109,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_can_be_redacted(text in "(cookie|value|name|null|://|[é :=,<>/@#\"'\\\\\\[\n]){0,16}") {
+    fn any_text_can_be_redacted(text in "(cookie|value|name|null|://|[é :=,;|{}<>/@#\"'\\\\\\[\n]){0,16}") {
         let hidden = Redactor::default().text(&text);
         prop_assert!(hidden == text || hidden.contains(MARK));
     }
