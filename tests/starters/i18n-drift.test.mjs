@@ -44,10 +44,17 @@ test("a missing namespace counts each key, and plural forms follow the language"
   assert.deepEqual(told(result), [
     "pl missing help.a.b",
     "pl missing help.a.c",
+    "pl missing shop.n_many",
     "pt-BR missing shop.n_one",
     "pt-BR empty help.a.c",
   ]);
   assert.equal(result.keys, 4);
+});
+
+test("a translation with the very keys of its base may lack its own plural forms", async (t) => {
+  const messages = { n_one: "1", n_other: "N", place_ordinal_one: "1st", place_ordinal_other: "Nth", phone: "P", other: "O" };
+  const files = Object.fromEntries(["en", "de", "cs-CZ"].map((locale) => [`locales/${locale}.json`, messages]));
+  assert.deepEqual(told(await starter(t, "i18n-drift", files).notOk()), ["cs-CZ missing n_few"]);
 });
 
 test("Rails files are read below their locale, and a damaged one is handed off", async (t) => {
@@ -85,6 +92,9 @@ test("one message may stand for plural forms, and the other way round", async (t
   assert.deepEqual(told(await project.notOk()), [
     "ru placeholders long.few",
     "ru placeholders file_other",
+    "ru missing long.many",
+    "ru missing file_few",
+    "ru missing file_many",
     "ru extra step_two",
   ]);
 });

@@ -22,6 +22,16 @@ const LOCALE = /^[a-z]{2,3}(?:[-_][A-Za-z\d]{2,4}){0,2}$/;
 const PLURAL_FORM = /(?:^|_)(?:zero|one|two|few|many)$/;
 const FORM_SUFFIX = /_(?:zero|one|two|few|many|other)$/;
 const NO_SINGULAR = /^(?:ja|zh|ko|vi|th|id|ms|lo|my|km)(?:[-_]|$)/;
+/** The forms beyond `one` and `other` that a language needs for whole numbers. */
+const FURTHER_FORMS: [languages: string, forms: string[]][] = [
+  ["ar cy", ["zero", "two", "few", "many"]],
+  ["ga mt", ["two", "few", "many"]],
+  ["be pl ru uk", ["few", "many"]],
+  ["gd sl", ["two", "few"]],
+  ["bs cs hr lt ro sk sr", ["few"]],
+  ["he", ["two"]],
+  ["lv", ["zero"]],
+];
 /** `{{name}}`, `{name}` and `%{name}`, then printf's `%s`, `%1$s`, `%(name)s` and `%<name>s`. JSON is none. */
 const PLACEHOLDER = /\{\{[^{}]+\}\}|%?\{[^{}",]+(?:,[^{}]*)?\}|%%|%(?:\d+\$|\(\w+\)|<\w+>)?[\d.]*l{0,2}[sdif@]/g;
 /** A directive that strftime has and printf lacks. Each language picks its own parts of a date. */
@@ -55,11 +65,13 @@ export default function ({ path = USUAL_PLACES.find((each) => file(each).exists(
     if (locale === base) continue;
     const counts: Partial<Record<Kind, number>> = (locales[locale] = {});
     const suspects = suspectsAmong(model, outline(messages));
-    if (suspects.size === 0) continue;
-    compare(original, messages, suspects, "", locale, (finding) => {
+    const report = (finding: Finding) => {
       findings[finding.kind].push(finding);
       counts[finding.kind] = (counts[finding.kind] ?? 0) + 1;
-    });
+    };
+    if (suspects.size > 0) compare(original, messages, suspects, "", locale, report);
+    const forms = FURTHER_FORMS.find(([languages]) => languages.split(" ").includes(locale.split(/[-_]/)[0]))?.[1];
+    if (forms) for (const key of absentForms(messages, forms, "")) report({ locale, kind: "missing", key });
   }
   const all = Object.values(findings).flat();
   return { ok: all.length === 0, base, keys, locales, total: all.length, findings: all.slice(0, top) };
@@ -185,6 +197,16 @@ function compare(
     if (mayOmitCount && uncounted(expected) === uncounted(found)) return;
     report({ locale, kind: "placeholders", key: prefix + name, expected, found });
   }
+}
+
+/** The keys that are needed beside each `one` and `other`, and are not there. Ordinals have other forms. */
+function absentForms(table: Messages, forms: string[], prefix: string): string[] {
+  return Object.keys(table).flatMap((name) => {
+    if (isTable(table[name])) return name.startsWith("ordinal") ? [] : absentForms(table[name], forms, `${prefix}${name}.`);
+    if (!name.endsWith("one") || !PLURAL_FORM.test(name) || name.endsWith("ordinal_one")) return [];
+    const needed = has(table, otherForm(name)) ? forms.map((form) => name.replace(/one$/, form)) : [];
+    return needed.filter((key) => !has(table, key)).map((key) => prefix + key);
+  });
 }
 
 function otherForm(name: string): string {
