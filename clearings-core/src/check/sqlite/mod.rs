@@ -146,12 +146,13 @@ pub fn compare_databases(
         findings.push(Finding::warning("snapshot-rebuild", message).with_hint(hint));
     }
     let rehearsal = rehearse((copy.as_mut(), model.as_mut()), &migration, &lost);
-    findings.extend(rehearsal.as_ref().err().map(|cause| {
+    let migration = rehearsal.is_ok().then_some(migration);
+    findings.extend(rehearsal.unwrap_or_else(|cause| {
         let message = format!("The migration fails on a copy, so there is none: {cause}.");
-        Finding::error("rehearsal-failed", message)
+        vec![Finding::error("rehearsal-failed", message)]
     }));
     let report = Report::new("schema", Safety::tally(&findings), findings);
-    Ok(report.with("migration", rehearsal.ok().map(|()| migration)))
+    Ok(report.with("migration", migration))
 }
 
 fn allow(finding: Finding, options: &MigrationOptions) -> Finding {
