@@ -14,6 +14,9 @@ pub struct Receipt {
     /// The first paths read.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<String>,
+    /// The other paths read, which are neither shown nor recorded.
+    #[serde(skip)]
+    pub unlisted: Vec<String>,
     /// Anything that may make the output less than complete.
     pub problems: Vec<Problem>,
 }
@@ -25,12 +28,11 @@ impl Receipt {
     pub const MAX_PROBLEMS: usize = 20;
 
     /// Counts one opened source.
-    pub fn note_read(&mut self, path: &str, bytes: u64) {
+    pub fn note_read(&mut self, path: String, bytes: u64) {
         self.files += 1;
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.paths.len() < Self::MAX_PATHS {
-            self.paths.push(path.to_owned());
-        }
+        let is_listed = self.paths.len() < Self::MAX_PATHS;
+        if is_listed { &mut self.paths } else { &mut self.unlisted }.push(path);
     }
 
     /// Lists a problem once, or counts it when the list is full.

@@ -189,6 +189,7 @@ impl RunDetail {
         let receipt = Receipt {
             root: result.receipt.root.clone(),
             paths: result.receipt.paths.iter().map(name).collect(),
+            unlisted: Vec::new(),
             problems: problems.collect(),
             ..result.receipt
         };

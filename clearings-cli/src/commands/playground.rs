@@ -85,7 +85,7 @@ fn view(screen: &mut Screen, transcript: &Transcript) {
     }
 }
 
-fn trace(screen: &mut Screen, Receipt { root, files, bytes, paths, problems }: &Receipt) {
+fn trace(screen: &mut Screen, Receipt { root, files, bytes, paths, problems, .. }: &Receipt) {
     let (sources, size) = (counted(files, "source"), counted(bytes, "byte"));
     screen.heading(format_args!("Reads in {root} ({sources}, {size})"));
     for path in paths {

@@ -63,7 +63,7 @@ impl<'a> Reads<'a> {
             None => opened,
         };
         if !self.opened.contains(&origin) {
-            self.execution.receipt.note_read(&label(&origin), opened.size);
+            self.execution.receipt.note_read(label(&origin), opened.size);
             self.opened.insert(origin);
         }
         Ok(opened)

@@ -327,6 +327,20 @@ fn a_quoted_name_may_not_turn_into_text() {
 }
 
 #[test]
+fn quoted_text_that_a_new_column_takes_over_needs_review() {
+    let kinds = |added| {
+        let view = r#"CREATE VIEW v AS SELECT "id" FROM u WHERE state = "active""#;
+        let schema = |more| format!("CREATE TABLE u (id, state{more}); {view}");
+        let findings = compare(&schema(""), &schema(added)).findings.into_iter();
+        findings
+            .map(|it| format!("{} {}", it.kind, it.safety.unwrap().as_str()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(", Active"), ["add-column safe", "text-becomes-name review"]);
+    assert_eq!(kinds(", other"), ["add-column safe"]);
+}
+
+#[test]
 fn a_trigger_must_still_be_able_to_write() {
     for event in ["INSERT", "UPDATE OF a", "DELETE"] {
         let schema = |more| {

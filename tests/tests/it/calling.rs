@@ -84,6 +84,16 @@ fn a_wrapped_command_feeds_both_streams_in_order() {
 }
 
 #[test]
+fn an_output_replaces_no_file_that_was_read_however_many_were() {
+    let sandbox = Sandbox::default();
+    let files: Vec<_> = (10..30).map(|n| sandbox.write(format!("{n}.txt"), "kept")).collect();
+    let source = r#"import { file, glob } from "clearings";
+        export default () => glob("*.txt").map((it) => file(it).text());"#;
+    assert_mentions(&sandbox.try_source(1, source, &["--out", "29.txt"]), "The run read");
+    assert_eq!(fs::read_to_string(&files[19]).unwrap(), "kept");
+}
+
+#[test]
 fn an_output_and_a_capture_go_to_files() {
     let sandbox = with_reader();
     sandbox.write("b.txt", "fresh");

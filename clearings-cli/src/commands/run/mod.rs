@@ -145,9 +145,10 @@ impl Keep {
     }
 
     fn write(&self, input: &Value, result: &RunResult) -> Result<()> {
-        let Receipt { root, paths, .. } = &result.receipt;
+        let Receipt { root, paths, unlisted, .. } = &result.receipt;
         for file in self.out.iter().chain(&self.capture) {
-            let was_read = paths.iter().any(|it| files::are_same(file, &Path::new(root).join(it)));
+            let is_it = |read: &String| files::are_same(file, &Path::new(root).join(read));
+            let was_read = file.exists() && paths.iter().chain(unlisted).any(is_it);
             ensure!(!was_read, "The run read {}, so it is not replaced.", file.display());
         }
         if let (Some(file), Outcome::Completed { output }) = (&self.out, &result.outcome) {
