@@ -28,6 +28,7 @@ mod library;
 mod name;
 mod operation;
 mod outcome;
+pub mod parallel;
 mod ports;
 mod program;
 mod project;

@@ -28,8 +28,13 @@ pub trait Store:
     fn catalogue(&self, project: &str, name: Option<&RoutineName>)
     -> Result<Catalogue, StoreError>;
 
-    /// The version with this digest, which a [`Catalogue`] named.
-    fn version(&self, digest: &Digest) -> Result<Version, StoreError>;
+    /// One version for each digest, in their order. A [`Catalogue`] named the digests.
+    fn versions(&self, digests: &[&Digest]) -> Result<Vec<Version>, StoreError>;
+
+    /// The version with this digest.
+    fn version(&self, digest: &Digest) -> Result<Version, StoreError> {
+        self.versions(&[digest]).map(|mut one| one.remove(0))
+    }
 
     /// The examples of the contract with this digest.
     fn examples(&self, contract: &Digest) -> Result<Examples, StoreError>;

@@ -192,11 +192,11 @@ fn activate(setting: &Setting<'_>, save: Save) -> Result<Answer, Error> {
     if description.is_empty() {
         notes.push("Without a description, it will seldom be found.");
     }
-    match setting.library.find(setting.project, name.as_str()).map(|(found, _)| found.origin) {
-        Ok(Origin::Builtin) => {
+    match setting.library.look_up(setting.project, name)?.map(|(found, _)| found.origin) {
+        Some(Origin::Builtin) => {
             notes.push("In this project it hides the built-in routine of the same name.")
         }
-        Ok(Origin::Shared) => {
+        Some(Origin::Shared) => {
             notes.push("In this project it hides the shared routine of the same name.")
         }
         _ => {}

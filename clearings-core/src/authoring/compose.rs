@@ -107,7 +107,7 @@ impl Library {
             questions,
             ..Provenance::default()
         };
-        if self.find(project, draft.name.as_str()).is_ok() {
+        if self.look_up(project, &draft.name)?.is_some() {
             let name = &draft.name;
             provenance
                 .notes

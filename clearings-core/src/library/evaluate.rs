@@ -6,7 +6,7 @@ use super::Library;
 use crate::schema::{Schema, type_of};
 use crate::{
     Build, Cancel, Code, Contract, Error, Evidence, ExampleResult, Execution, Failure, FailureCode,
-    Fixtures, Job, Outcome, Terms, Timestamp, World, json,
+    Fixtures, Job, Outcome, Program, Terms, Timestamp, World, json, parallel,
 };
 
 /// The most JSON text that an input may be. Bulk data belongs in a file.
@@ -96,6 +96,18 @@ impl Library {
         Execution { outcome, ..execution }
     }
 
+    /// Makes a call as an example does: in a made-up world, at that world's time.
+    pub(crate) fn execute_on(
+        &self,
+        checker: &Checker,
+        program: &Program,
+        input: &Value,
+        fixtures: &Fixtures,
+    ) -> Execution {
+        let world = (World::Fixtures(fixtures), fixtures.now.unwrap_or(Fixtures::DEFAULT_NOW));
+        self.execute(checker, Code::Program(program), input, world, &Cancel::default())
+    }
+
     /// Runs source against every example. Nothing is recorded or counted, and there is a build only
     /// when all of them pass.
     pub(crate) fn evaluate(
@@ -113,21 +125,11 @@ impl Library {
                 return Ok((Evidence { ok: false, error: Some(error), examples, warnings }, None));
             }
         };
-        let examples: Vec<_> = (contract.examples.iter())
-            .map(|(name, example)| {
-                let fixtures = &example.fixtures;
-                let world =
-                    (World::Fixtures(fixtures), fixtures.now.unwrap_or(Fixtures::DEFAULT_NOW));
-                let Execution { outcome, console, .. } = self.execute(
-                    &checker,
-                    Code::Program(&program),
-                    &example.input,
-                    world,
-                    &Cancel::default(),
-                );
-                ExampleResult::judge(name.clone(), example.expected.clone(), outcome, console)
-            })
-            .collect();
+        let examples = parallel::map(contract.examples.iter().collect(), |(name, example)| {
+            let Execution { outcome, console, .. } =
+                self.execute_on(&checker, &program, &example.input, &example.fixtures);
+            ExampleResult::judge(name.clone(), example.expected.clone(), outcome, console)
+        });
         let ok = examples.iter().all(|example| example.ok);
         let evidence = Evidence { ok, error: None, examples, warnings: program.warnings.clone() };
         Ok((evidence, ok.then(|| Build { revision: self.executor.revision(), program })))

@@ -92,18 +92,23 @@ impl Found {
 impl Library {
     /// Finds a routine, with the project's grants as they stood at the same moment.
     pub(crate) fn find(&self, project: &Project, name: &str) -> Result<(Found, Grants), Error> {
-        let Ok(valid) = name.parse::<RoutineName>() else {
-            return Err(self.not_found(project, name));
-        };
+        let found = name.parse().map_or(Ok(None), |valid| self.look_up(project, &valid))?;
+        found.ok_or_else(|| self.not_found(project, name))
+    }
+
+    /// Like [`Library::find`], without searching the whole library for what a miss may have meant.
+    pub(crate) fn look_up(
+        &self,
+        project: &Project,
+        name: &RoutineName,
+    ) -> Result<Option<(Found, Grants)>, Error> {
         let Catalogue { routines, paused, grants } =
-            self.store.catalogue(&project.id, Some(&valid))?;
+            self.store.catalogue(&project.id, Some(name))?;
         let stored = (routines.into_iter().filter(|routine| !routine.head.removed))
             .map(|routine| Found::stored(routine, project, &paused))
             .min_by_key(|found| found.origin);
-        match stored.or_else(|| builtin::find(name).map(|draft| Found::builtin(draft, &paused))) {
-            Some(found) => Ok((found, grants)),
-            None => Err(self.not_found(project, name)),
-        }
+        let builtin = || builtin::find(name.as_str()).map(|draft| Found::builtin(draft, &paused));
+        Ok(stored.or_else(builtin).map(|found| (found, grants)))
     }
 
     /// Every routine that the project can call: its own first, then by name.
@@ -151,6 +156,11 @@ impl Library {
             }
             None => Ok(self.store.version(found.digest())?),
         }
+    }
+
+    /// The active versions of routines that are not built in.
+    pub(crate) fn stored_versions(&self, routines: &[Found]) -> Result<Vec<Version>, Error> {
+        Ok(self.store.versions(&routines.iter().map(Found::digest).collect::<Vec<_>>())?)
     }
 
     pub(crate) fn examples_of(&self, found: &Found) -> Result<Examples, Error> {

@@ -108,8 +108,8 @@ impl Library {
         match (own.filter(|routine| !routine.head.removed), base_version) {
             (own, None) => Ok(own),
             (Some(own), Some(base)) if own.head.version == base => Ok(Some(own)),
-            (_, Some(_)) => match self.find(project, name.as_str()) {
-                Ok((found, _)) if found.origin != Origin::Own => Err(found.not_owner()),
+            (_, Some(_)) => match self.look_up(project, name)? {
+                Some((found, _)) if found.origin != Origin::Own => Err(found.not_owner()),
                 _ => Err(Error::Stale(name.clone())),
             },
         }

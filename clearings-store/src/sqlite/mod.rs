@@ -95,8 +95,8 @@ impl Store for SqliteStore {
         self.with(|db| routines::catalogue(db, project, name))
     }
 
-    fn version(&self, digest: &Digest) -> Result<Version, StoreError> {
-        self.with(|db| routines::version(db, digest))
+    fn versions(&self, digests: &[&Digest]) -> Result<Vec<Version>, StoreError> {
+        self.with(|db| routines::versions(db, digests))
     }
 
     fn examples(&self, contract: &Digest) -> Result<Examples, StoreError> {

@@ -77,23 +77,27 @@ pub(super) fn routine(id: RoutineId, row: &SqliteRow) -> Result<Routine, StoreEr
     })
 }
 
-pub(super) fn version(db: &mut Db, digest: &Digest) -> Result<Version, StoreError> {
+pub(super) fn versions(db: &mut Db, digests: &[&Digest]) -> Result<Vec<Version>, StoreError> {
     let statement = query(
-        "SELECT v.contract, c.terms, v.source, v.language,
+        "SELECT value, c.digest, c.terms, v.source, v.language,
             coalesce((SELECT build FROM builds WHERE version = v.digest), 'null')
-        FROM versions v JOIN contracts c ON c.digest = v.contract WHERE v.digest = ?",
+        FROM json_each(?) LEFT JOIN versions v ON v.digest = value
+        LEFT JOIN contracts c ON c.digest = v.contract",
     );
-    let mut versions = db.all(statement.bind(digest.as_str()), |row| {
+    db.all(statement.bind(to_text(&digests)), |row| {
+        let digest = word(row, 0)?;
+        if column::<Option<&str>>(row, 1)?.is_none() {
+            return Err(damaged(format!("version {digest} is missing.")));
+        }
         Ok(Version {
-            digest: digest.clone(),
-            contract: word(row, 0)?,
-            terms: json(row, 1)?,
-            source: column(row, 2)?,
-            language: word(row, 3)?,
-            build: json(row, 4)?,
+            digest,
+            contract: word(row, 1)?,
+            terms: json(row, 2)?,
+            source: column(row, 3)?,
+            language: word(row, 4)?,
+            build: json(row, 5)?,
         })
-    })?;
-    versions.pop().ok_or_else(|| damaged(format!("version {digest} is missing.")))
+    })
 }
 
 pub(super) fn examples(db: &mut Db, contract: &Digest) -> Result<Examples, StoreError> {

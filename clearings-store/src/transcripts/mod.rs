@@ -12,20 +12,14 @@ mod tools;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
-use clearings_core::Project;
 use clearings_core::usage::{Client, Detail, Ledgers, Transcripts};
+use clearings_core::{Project, parallel};
 
 use self::files::Found;
 use self::reading::Reading;
 use crate::clients::client_home;
 use crate::default_home;
-
-/// More threads than this add memory and little speed.
-const MAX_THREADS: usize = 8;
 
 /// This user's [`Transcripts`], in the clients' own folders, which are looked for at each use.
 #[derive(Clone, Copy, Debug)]
@@ -116,21 +110,8 @@ impl Transcripts for TranscriptFiles {
 fn read_all(mut behind: Vec<(&Found, &mut Reading)>) -> u64 {
     // With the largest first, no thread is left alone with it at the end.
     behind.sort_by_key(|(file, _)| Reverse(file.stamp.bytes));
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(behind.len());
-    let (queue, read_bytes) = (Mutex::new(behind.into_iter()), AtomicU64::new(0));
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || {
-        let mut buffer = Vec::new();
-        while let Some((file, reading)) = next() {
-            let bytes = reading.read(&file.path, file.stamp, &mut buffer);
-            read_bytes.fetch_add(bytes, Ordering::Relaxed);
-        }
+    let read = |buffer: &mut Vec<u8>, (file, reading): (&Found, &mut Reading)| {
+        reading.read(&file.path, file.stamp, buffer)
     };
-    thread::scope(|scope| {
-        for _ in 1..threads.min(MAX_THREADS) {
-            scope.spawn(work);
-        }
-        work();
-    });
-    read_bytes.into_inner()
+    parallel::map_with(behind, read).into_iter().sum()
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::trial::{Kind, Passed, Trials, with_example};
 use crate::check::{Finding, Severity};
-use crate::{FileFixture, Fixtures, PipedFixture};
+use crate::{Example, FileFixture, Fixtures, PipedFixture};
 
 /// The most fixtures of one example that are damaged.
 const MAX_FIXTURES: usize = 16;
@@ -19,6 +19,8 @@ enum Damage {
 }
 
 impl Damage {
+    const TRIED: [Self; 3] = [Self::Emptied, Self::CutShort, Self::Removed];
+
     fn name(self) -> &'static str {
         match self {
             Self::Emptied => "emptied",
@@ -113,8 +115,14 @@ struct Seen {
 pub(super) fn try_damage(trials: &mut Trials<'_>, passed: &[Passed<'_>]) {
     let mut seen = Seen::default();
     for passed in passed {
-        for place in Place::all(&passed.example.fixtures).take(MAX_FIXTURES) {
-            damage_one(trials, passed, &place, &mut seen);
+        let Example { input, fixtures, .. } = passed.example;
+        for place in Place::all(fixtures).take(MAX_FIXTURES) {
+            let worlds: Vec<_> = Damage::TRIED
+                .iter()
+                .filter_map(|it| Some((*it, place.damaged(fixtures, *it)?)))
+                .collect();
+            trials.prepare(worlds.iter().map(|(_, world)| (input, world)));
+            damage_one(trials, passed, (&place, &worlds), &mut seen);
         }
     }
     if seen.unnoticed && !seen.noticed {
@@ -131,16 +139,20 @@ pub(super) fn try_damage(trials: &mut Trials<'_>, passed: &[Passed<'_>]) {
     }
 }
 
-fn damage_one(trials: &mut Trials<'_>, passed: &Passed<'_>, place: &Place<'_>, seen: &mut Seen) {
+fn damage_one(
+    trials: &mut Trials<'_>,
+    passed: &Passed<'_>,
+    (place, worlds): (&Place<'_>, &[(Damage, Fixtures)]),
+    seen: &mut Seen,
+) {
     let Passed { name, example, outcome: intact } = passed;
     let Some(unreadable) = place.damaged(&example.fixtures, Damage::Unreadable) else { return };
     // Whether it is read at all is asked only once some damage has made no difference.
     let mut is_read = None;
     let mut flagged = false;
-    for damage in [Damage::Emptied, Damage::CutShort, Damage::Removed] {
-        let Some(world) = place.damaged(&example.fixtures, damage) else { continue };
+    for &(damage, ref world) in worlds {
         let case = format!("`{name}` with {place} {}", damage.name());
-        let Some(outcome) = trials.run((Kind::Damaged, &case), &example.input, &world) else {
+        let Some(outcome) = trials.run((Kind::Damaged, &case), &example.input, world) else {
             return;
         };
         if outcome != *intact {
@@ -160,7 +172,7 @@ fn damage_one(trials: &mut Trials<'_>, passed: &Passed<'_>, place: &Place<'_>, s
             )
             .with_hint("Hand off when a source is empty, incomplete or missing.")
             .with("damage", damage.name());
-            seen.same.push((damage, with_example(finding, &example.input, &world)));
+            seen.same.push((damage, with_example(finding, &example.input, world)));
         }
     }
 }

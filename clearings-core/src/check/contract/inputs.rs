@@ -40,11 +40,15 @@ pub(super) fn try_inputs(
     let world = passed.first().map_or(&nothing, |it| &it.example.fixtures);
     let mut seen: HashSet<_> =
         passed.iter().take(1).map(|it| canonical(&it.example.input)).collect();
+    cases.retain(|(_, it)| {
+        seen.insert(canonical(it)) && (!trials.admits(it) || sampler.accepts(it))
+    });
+    trials.prepare(cases.iter().map(|(_, input)| (input, world)));
     let mut answers = Vec::new();
-    for (name, input) in cases.into_iter().filter(|(_, input)| seen.insert(canonical(input))) {
+    for (name, input) in cases {
         if !trials.admits(&input) {
             trials.run((Kind::Invalid, &name), &input, world);
-        } else if sampler.accepts(&input) {
+        } else {
             let outcome = trials.run((Kind::Valid, &name), &input, world);
             answers.extend(outcome.map(|outcome| (input, outcome)));
         }

@@ -11,8 +11,8 @@ use crate::check::{Finding, Report};
 use crate::json::abridge;
 use crate::library::Checker;
 use crate::{
-    Cancel, Code, Digest, Example, ExampleName, ExampleResult, Examples, Expected, FailureCode,
-    Fixtures, Library, Outcome, Program, RoutineName, World,
+    Digest, Example, ExampleName, ExampleResult, Examples, Expected, FailureCode, Fixtures,
+    Library, Outcome, Program, RoutineName, parallel,
 };
 
 /// An example that passes, and completes.
@@ -49,6 +49,8 @@ pub(super) struct Trials<'a> {
     deadline: Duration,
     /// The examples' outcomes, by input and world. Other cases often come to the same call.
     answered: HashMap<Digest, Outcome>,
+    /// Likewise, those of the cases that come next.
+    prepared: HashMap<Digest, Outcome>,
     cases: Vec<Case>,
     not_run: usize,
     crashes: HashSet<String>,
@@ -63,7 +65,7 @@ impl<'a> Trials<'a> {
         time: Duration,
     ) -> Self {
         let deadline = library.clock.uptime() + time;
-        let (answered, cases, not_run, crashes, findings) = Default::default();
+        let (answered, prepared, cases, not_run, crashes, findings) = Default::default();
         Self {
             library,
             checker,
@@ -71,6 +73,7 @@ impl<'a> Trials<'a> {
             time,
             deadline,
             answered,
+            prepared,
             cases,
             not_run,
             crashes,
@@ -85,16 +88,27 @@ impl<'a> Trials<'a> {
 
     /// Makes a call that is no case of its own. There is none once the time is up.
     pub(super) fn call(&mut self, input: &Value, fixtures: &Fixtures) -> Option<Outcome> {
-        if self.library.clock.uptime() > self.deadline {
-            self.not_run += 1;
-            return None;
-        }
-        if let Some(outcome) = self.answered.get(&Digest::of(&(input, fixtures))) {
+        let outcome = self.answer(input, fixtures);
+        self.not_run += usize::from(outcome.is_none());
+        outcome
+    }
+
+    fn answer(&self, input: &Value, fixtures: &Fixtures) -> Option<Outcome> {
+        let call = Digest::of(&(input, fixtures));
+        if let Some(outcome) = self.answered.get(&call).or_else(|| self.prepared.get(&call)) {
             return Some(outcome.clone());
         }
-        let world = (World::Fixtures(fixtures), fixtures.now.unwrap_or(Fixtures::DEFAULT_NOW));
-        let code = Code::Program(self.program);
-        Some(self.library.execute(self.checker, code, input, world, &Cancel::default()).outcome)
+        let has_time = self.library.clock.uptime() <= self.deadline;
+        has_time
+            .then(|| self.library.execute_on(self.checker, self.program, input, fixtures).outcome)
+    }
+
+    /// Makes calls side by side, so that their cases find them answered.
+    pub(super) fn prepare<'c>(&mut self, calls: impl Iterator<Item = (&'c Value, &'c Fixtures)>) {
+        let answers = parallel::map(calls.collect(), |call| {
+            Some((Digest::of(&call), self.answer(call.0, call.1)?))
+        });
+        self.prepared = answers.into_iter().flatten().collect();
     }
 
     /// Adds a case to the score, and gives the class of its outcome.
@@ -138,14 +152,16 @@ impl<'a> Trials<'a> {
         examples: &'e Examples,
         known: &[ExampleResult],
     ) -> Vec<Passed<'e>> {
-        let known: HashMap<_, _> = known.iter().map(|it| (&it.name, &it.actual)).collect();
-        let (mut passed, mut answered) = (Vec::new(), HashMap::new());
+        for ExampleResult { name, actual, .. } in known {
+            let call = examples.get(name).map(|it| Digest::of(&(&it.input, &it.fixtures)));
+            self.answered.extend(call.map(|call| (call, actual.clone())));
+        }
+        self.prepare(examples.values().map(|it| (&it.input, &it.fixtures)));
+        self.answered.extend(self.prepared.drain());
+        let mut passed = Vec::new();
         for (name, example) in examples {
-            let Example { input, fixtures, .. } = example;
-            let known = known.get(name).map(|&outcome| outcome.clone());
-            let Some(outcome) = known.or_else(|| self.call(input, fixtures)) else { continue };
+            let Some(outcome) = self.call(&example.input, &example.fixtures) else { continue };
             self.note((Kind::Example, name.as_str()), &outcome);
-            answered.insert(Digest::of(&(input, fixtures)), outcome.clone());
             let result =
                 ExampleResult::judge(name.clone(), example.expected.clone(), outcome, Vec::new());
             if let Some(why) = result.explanation() {
@@ -155,7 +171,6 @@ impl<'a> Trials<'a> {
                 passed.push(Passed { name, example, outcome: result.actual });
             }
         }
-        self.answered = answered;
         passed
     }
 

@@ -10,6 +10,8 @@ use crate::{Capability, Digest, Error, Grants, Library, Origin, Project, Redacto
 
 /// How many of a routine's latest runs show which grants it relies on.
 const RECENT_RUNS: u32 = 50;
+/// How many versions are read from the store, and held, at a time.
+const VERSIONS_AT_ONCE: usize = 100;
 /// The `isolation` of a machine on which a worker cannot confine itself.
 pub(super) const NO_ISOLATION: &str = "unavailable";
 
@@ -120,14 +122,18 @@ impl Library {
             Err(_) => NO_ISOLATION,
         };
         let (mut routines, of_paths) = (BTreeMap::new(), path_grants(&grants));
-        for found in self.visible(project)?.iter().filter(|found| found.origin != Origin::Builtin) {
-            let installed = Installed {
-                digest: found.digest().clone(),
-                paused: found.is_paused(),
-                capabilities: self.version_of(found)?.terms.capabilities,
-                relies_on: self.grants_relied_on(project, &found.routine.id, &of_paths)?,
-            };
-            routines.insert(found.name().to_string(), installed);
+        let mut stored = self.visible(project)?;
+        stored.retain(|found| found.origin != Origin::Builtin);
+        for batch in stored.chunks(VERSIONS_AT_ONCE) {
+            for (found, version) in batch.iter().zip(self.stored_versions(batch)?) {
+                let installed = Installed {
+                    digest: version.digest,
+                    paused: found.is_paused(),
+                    capabilities: version.terms.capabilities,
+                    relies_on: self.grants_relied_on(project, &found.routine.id, &of_paths)?,
+                };
+                routines.insert(found.name().to_string(), installed);
+            }
         }
         let http = grants.http.iter().map(|(name, grant)| {
             // The path may be a secret itself, so only a digest tells two paths apart.

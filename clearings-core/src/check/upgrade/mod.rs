@@ -10,7 +10,7 @@ use super::report::counted;
 use super::{Finding, Report, Severity};
 use crate::authoring::{Author, Stage};
 use crate::library::Found;
-use crate::{Draft, Error, Failure, Library, Origin, Project, Save};
+use crate::{Draft, Error, Failure, Library, Origin, Project, Save, parallel};
 
 /// How many sources one worker parses. Starting it takes far longer than parsing one.
 const SOURCES_A_WORKER: usize = 100;
@@ -59,8 +59,9 @@ impl Library {
         let mut proposals = Vec::new();
         // No worker sees the sources of two projects.
         let owners = routines.chunk_by(|a, b| a.routine.owner == b.routine.owner);
-        let parsed = owners.flat_map(|all| all.chunks(SOURCES_A_WORKER)).map(|it| self.parse(it));
-        let parsed: Vec<_> = parsed.collect::<Result<_, _>>()?;
+        let batches = owners.flat_map(|all| all.chunks(SOURCES_A_WORKER)).collect();
+        let parsed = parallel::map(batches, |batch| self.parse(batch));
+        let parsed: Vec<_> = parsed.into_iter().collect::<Result<_, _>>()?;
         for (found, (written, uses)) in routines.iter().zip(parsed.into_iter().flatten()) {
             let name = found.name();
             let uses = uses.unwrap_or_else(|failure| {
@@ -93,8 +94,8 @@ impl Library {
     }
 
     fn parse(&self, routines: &[Found]) -> Result<Vec<Parsed>, Error> {
-        let sources = routines.iter().map(|found| Ok(self.version_of(found)?.source));
-        let sources: Vec<_> = sources.collect::<Result<_, Error>>()?;
+        let sources: Vec<_> =
+            self.stored_versions(routines)?.into_iter().map(|it| it.source).collect();
         let uses = |some: &[String]| {
             self.executor.uses(&some.iter().map(String::as_str).collect::<Vec<_>>())
         };
