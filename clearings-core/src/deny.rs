@@ -44,7 +44,7 @@ impl DenyList {
             let Ok(below) = path.strip_prefix(&rules.base) else { return false };
             // As in git, nothing in a denied folder can be let through again.
             (below.ancestors().enumerate())
-                .filter(|(_, part)| !part.as_os_str().is_empty())
+                .filter(|(_, part)| !part.is_empty())
                 .any(|(height, part)| matcher.matched(part, height > 0).is_ignore())
         });
         denying.map(|(rules, _)| rules.origin.as_str())

@@ -95,7 +95,7 @@ impl Draft {
 
         let mut examples = Examples::new();
         for (path, text) in files {
-            let stem = path.strip_prefix("examples/").and_then(|name| name.strip_suffix(".json"));
+            let stem = path.strip_circumfix("examples/", ".json");
             if let Some(stem) = stem {
                 examples.insert(stem.parse()?, parse(path, text)?);
             }

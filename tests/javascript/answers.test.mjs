@@ -1,4 +1,4 @@
-// Expressions that stock Boa gets wrong, each with the value that Node 20 gives.
+// Expressions that stock Boa gets wrong, each with the value that Node gives.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

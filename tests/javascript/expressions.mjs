@@ -3,7 +3,7 @@
 // `<num>` stands for an expression of that type, `<$num>` for a variable that may be assigned, and
 // `<a¦b>` for one of its choices. Whatever is stored is cut short first, so nothing grows unbounded.
 // A callback may add to the array that it walks, which would double it, so it walks only a `few`.
-// Powers are rounded, since their last bit is not always that of Node 20.
+// Powers are rounded, since their last bit is not always that of Node.
 
 const lines = (text) => text.trim().split(/\s*\n\s*/);
 

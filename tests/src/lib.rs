@@ -1,5 +1,4 @@
 //! What the black-box tests share: a disposable machine in which to run the real program.
-#![expect(clippy::unwrap_used, reason = "a helper that cannot do its job fails the test")]
 
 mod processes;
 

@@ -120,7 +120,7 @@ fn is_amount(usd: f64) -> bool {
 }
 
 fn require(holds: bool, message: &str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::bad_request(message)) }
+    holds.ok_or_else(|| Error::bad_request(message))
 }
 
 /// A user's authoring choices, which hold in all their projects.

@@ -229,14 +229,14 @@ mod tests {
             |own: [Trial; 3], cost| Payoff::of(&own.each_ref(), &other.each_ref(), cost).break_even;
         let right = |tokens| trials(tokens, Verdict::Correct, true);
         assert_eq!(payoff(right([590, 600, 610]), Some(1000)), BreakEven::Calls(3));
-        assert!(matches!(payoff(right([590, 600, 610]), None), BreakEven::Unknown(_)));
-        assert!(matches!(payoff(right([100, 900, 1500]), Some(0)), BreakEven::Unknown(_)));
+        std::assert_matches!(payoff(right([590, 600, 610]), None), BreakEven::Unknown(_));
+        std::assert_matches!(payoff(right([100, 900, 1500]), Some(0)), BreakEven::Unknown(_));
         for own in [
             right([1100; 3]),
             trials([1; 3], Verdict::Wrong, true),
             trials([1; 3], Verdict::Correct, false),
         ] {
-            assert!(matches!(payoff(own, Some(0)), BreakEven::Never(_)));
+            std::assert_matches!(payoff(own, Some(0)), BreakEven::Never(_));
         }
     }
 }

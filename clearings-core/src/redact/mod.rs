@@ -48,7 +48,7 @@ impl Redactor {
     pub fn learn(&mut self, secret: &str) {
         // Error messages quote values as JSON, and headers put a scheme in front.
         let quoted = Value::from(secret).to_string();
-        let bare = secret.strip_prefix("Bearer ").unwrap_or(secret);
+        let bare = secret.trim_prefix("Bearer ");
         for form in [secret, &quoted[1..quoted.len() - 1], bare] {
             let room = self.known.len() < Self::MAX_KNOWN;
             if room && form.len() >= 4 && !self.known.iter().any(|known| known == form) {

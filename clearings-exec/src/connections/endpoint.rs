@@ -40,7 +40,7 @@ pub(super) fn post(
     let exchanged = exchange.deadline.wait_for(move || {
         let (head, body) = request.send(body)?.into_parts();
         let bytes = body.into_with_config().limit(MAX_REPLY_BYTES).read_to_vec()?;
-        Ok(Response::from_parts(head, String::from_utf8_lossy(&bytes).into_owned()))
+        Ok(Response::from_parts(head, String::from_utf8_lossy_owned(bytes)))
     });
     let response: Response<String> = match exchanged {
         Ok(Ok(response)) => response,

@@ -25,7 +25,7 @@ const TYPE_NAMES: [&str; 8] =
 /// The code is one function expression. It takes the `clearings` module and the rewrites' helpers, runs the source's top
 /// level, and returns the default export.
 pub(crate) fn compile(source: &str) -> Result<Program, Failure> {
-    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    let source = source.trim_prefix('\u{feff}');
     let lines = Lines::new(source);
     let allocator = Allocator::default();
 

@@ -202,7 +202,9 @@ fn describe_member(member: &MemberExpression<'_>) -> String {
 
 fn describe_element(member: &ComputedMemberExpression<'_>) -> String {
     match &member.expression {
-        Expression::StringLiteral(key) => format!("{}.{}", describe(&member.object), key.value),
+        Expression::StringLiteral(key) => {
+            format!("{}.{}", describe(&member.object), key.value.display())
+        }
         key => format!("{}[{}]", describe(&member.object), describe(key)),
     }
 }

@@ -11,6 +11,7 @@ use oxc::ast::builder::AstBuilder;
 use oxc::ast_visit::{Visit, walk};
 use oxc::semantic::{Scoping, SymbolId};
 use oxc::span::{GetSpan, SPAN};
+use oxc::str::JSStr;
 
 use super::positions::Lines;
 use crate::module::EXPORTS;
@@ -92,7 +93,7 @@ impl<'a> Visit<'a> for Checker<'_> {
             AstKind::ImportDeclaration(it)
                 if it.source.value != "clearings" && it.import_kind.is_value() =>
             {
-                let message = format!("Cannot import \"{}\"", it.source.value);
+                let message = format!("Cannot import \"{}\"", it.source.value.display());
                 let hint = format!(
                     "A routine can import only from \"clearings\", which exports {}.",
                     EXPORTS.join(", ")
@@ -139,7 +140,7 @@ pub(super) fn unlink<'a>(
     scoping: &Scoping,
     lines: &Lines,
 ) -> Result<Linkage, Failure> {
-    let ast = AstBuilder::new(allocator);
+    let ast = AstBuilder::from_program(allocator, program);
     let mut uses = Uses { scoping, namespaces: Vec::new(), names: Vec::new() };
     let mut bindings = String::new();
     let mut main = None;
@@ -230,7 +231,7 @@ impl Uses<'_, '_> {
 
 impl<'a> Visit<'a> for Uses<'a, '_> {
     fn visit_member_expression(&mut self, member: &MemberExpression<'a>) {
-        match member.static_property_name() {
+        match member.static_property_name().and_then(JSStr::as_str) {
             Some(name) if self.is_from_namespace(member.object()) => {
                 self.names.push((name, member.span()));
             }

@@ -54,7 +54,7 @@ pub(super) fn source_line(positions: &str, place: Place) -> Option<u32> {
 /// left out.
 pub(super) fn frames(backtrace: &str) -> impl Iterator<Item = (&str, Option<Place>)> {
     backtrace.lines().filter_map(|line| {
-        let frame = line.strip_prefix("    at ")?.strip_suffix(')')?;
+        let frame = line.strip_circumfix("    at ", ')')?;
         let (function, place) = frame.rsplit_once(" (unknown at :")?;
         let (line, column) = place.split_once(':')?;
         Some((function, line.parse().ok().zip(column.parse().ok())))

@@ -1,6 +1,7 @@
 //! Finds where a source names the exports of the `clearings` module, whether or not they exist.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use clearings_core::Failure;
 use clearings_core::check::ExportUse;
@@ -37,7 +38,7 @@ struct Finder<'s> {
 
 impl Finder<'_> {
     /// Notes a member of `owner`, and gives the start of its own members' names.
-    fn note(&mut self, owner: &str, member: &str, span: Span, suffix: String) -> String {
+    fn note(&mut self, owner: &str, member: impl Display, span: Span, suffix: String) -> String {
         let (name, line) = (format!("{owner}{member}"), self.lines.line(span.start));
         let bytes = span.start as usize..span.end as usize;
         self.found.push(ExportUse { name: name.clone(), line, bytes, suffix });
@@ -55,7 +56,7 @@ impl Finder<'_> {
     fn follow_member(&mut self, member: &MemberExpression<'_>) -> Option<String> {
         let (span, name) = member.static_property_info()?;
         let owner = self.follow(member.object())?;
-        Some(self.note(&owner, name, span, String::new()))
+        Some(self.note(&owner, name.display(), span, String::new()))
     }
 
     fn meaning(&self, name: &IdentifierReference<'_>) -> Option<String> {
@@ -71,9 +72,12 @@ impl Finder<'_> {
             BindingPattern::ObjectPattern(object) if object.rest.is_none() => {
                 for property in &object.properties {
                     let name = property.key.static_name().unwrap_or("*".into());
-                    let suffix =
-                        if property.shorthand { format!(": {name}") } else { String::new() };
-                    let member = self.note(&meaning, &name, property.key.span(), suffix);
+                    let suffix = if property.shorthand {
+                        format!(": {}", name.display())
+                    } else {
+                        String::new()
+                    };
+                    let member = self.note(&meaning, name.display(), property.key.span(), suffix);
                     self.bind(&property.value, member);
                 }
             }

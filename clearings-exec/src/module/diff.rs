@@ -54,7 +54,7 @@ fn hunks(old: &str, new: &str, context: &mut Context) -> Vec<JsValue> {
 }
 
 fn content(line: &str) -> &str {
-    line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line))
+    line.strip_suffix('\n').map_or(line, |line| line.trim_suffix('\r'))
 }
 
 /// Why lines that look the same differ.

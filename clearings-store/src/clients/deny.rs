@@ -103,6 +103,6 @@ fn rules_of(
 fn read_path(rule: &str) -> Option<&str> {
     match rule.trim().strip_prefix("Read")? {
         "" | "()" | "(*)" => Some("//**"),
-        rest => rest.strip_prefix('(')?.strip_suffix(')'),
+        rest => rest.strip_circumfix('(', ')'),
     }
 }

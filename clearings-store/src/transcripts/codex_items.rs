@@ -64,9 +64,7 @@ fn written_act(call: Cursor<'_>, to: &Recorder) -> Option<Act> {
         b"exec_command" | b"shell" | b"shell_command" => {
             shell(json.get("cmd").or(json.get("command"))?)
         }
-        name => {
-            clearings_tool(Text(name.strip_prefix(b"mcp__clearings__").unwrap_or(name)), json.0)
-        }
+        name => clearings_tool(Text(name.trim_prefix(b"mcp__clearings__")), json.0),
     }
 }
 

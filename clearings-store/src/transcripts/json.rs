@@ -61,7 +61,7 @@ impl<'a> Cursor<'a> {
                 self.raw()?;
             }
             if !self.eat(b',')? {
-                return if self.eat(close)? { Ok(()) } else { Err(Stop::Malformed) };
+                return self.eat(close)?.ok_or(Stop::Malformed);
             }
         }
     }

@@ -244,7 +244,7 @@ mod tests {
     #[test]
     fn faint_text_is_named_with_its_contrast() {
         let problems = meadow_with("/colors/muted", json!("#aaaaaa")).unwrap().problems();
-        assert!(matches!(&problems[..], [only] if only.starts_with("`muted` (#aaaaaa) on")));
+        std::assert_matches!(&problems[..], [only] if only.starts_with("`muted` (#aaaaaa) on"));
         assert_eq!(meadow_with("/colors/on_accent", json!("#337755")).unwrap().problems().len(), 1);
     }
 

@@ -1,5 +1,4 @@
 //! The Rust library, as a long-lived embedder uses it: with the real store and real workers.
-#![expect(clippy::unwrap_used, reason = "a helper that cannot do its job fails the test")]
 
 mod authoring;
 mod fuzz;

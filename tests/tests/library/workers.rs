@@ -39,7 +39,7 @@ fn the_next_call_works_after_each_kind_of_death() {
     for (body, limits) in deaths {
         let source = format!("export default () => {{ {body} }};");
         let result = host.library.try_source(&host.project, &source, limits, Call::default());
-        assert!(matches!(result.unwrap().outcome, Outcome::Failed { .. }));
+        std::assert_matches!(result.unwrap().outcome, Outcome::Failed { .. });
         assert_eq!(output(host.run("echo", json!(7))), 7);
     }
 }

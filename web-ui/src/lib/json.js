@@ -21,8 +21,8 @@ export function typeOf(/** @type {unknown} */ value) {
   return Array.isArray(value) ? "array" : typeof value;
 }
 
-/** @type {(value: unknown) => value is Record<string, any>} */
-export const isObject = (value) => typeOf(value) === "object";
+/** @returns {value is Record<string, any>} */
+export const isObject = (/** @type {unknown} */ value) => typeOf(value) === "object";
 
 /**
  * A copy with one field set, or without it when `value` is undefined. Any key is safe.

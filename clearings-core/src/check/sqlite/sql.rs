@@ -72,7 +72,7 @@ pub(super) fn terms(sql: &str) -> Vec<&str> {
 
 /// What is between the parentheses of a term that has them.
 pub(super) fn inside(term: &str) -> Option<&str> {
-    term.strip_prefix('(')?.strip_suffix(')')
+    term.strip_circumfix('(', ')')
 }
 
 /// The tokens, spelt so that case and the quoting of names make no difference.

@@ -55,7 +55,7 @@ fn take_optional(path: &[String], old: &mut Value, new: &mut Value) -> Vec<(Vec<
     }
     let items = old.get_mut("items").zip(new.get_mut("items"));
     let mut changed =
-        items.map_or_else(Vec::new, |(old, new)| take_optional(&under(&["items"]), old, new));
+        items.map_or_default(|(old, new)| take_optional(&under(&["items"]), old, new));
     let required: HashSet<_> = required(old).chain(required(new)).collect();
     let (Some(Value::Object(old)), Some(Value::Object(new))) =
         (old.get_mut("properties"), new.get_mut("properties"))

@@ -188,7 +188,7 @@ impl<'a> Access<'a> {
 /// `Path::strip_prefix` would parse both anew.
 fn below(real: &Path, folder: impl AsRef<Path>) -> Option<&[u8]> {
     let folder = folder.as_ref().as_os_str().as_bytes();
-    match real.as_os_str().as_bytes().strip_prefix(folder.strip_suffix(b"/").unwrap_or(folder))? {
+    match real.as_os_str().as_bytes().strip_prefix(folder.trim_suffix(b"/"))? {
         [] => Some(&[]),
         rest => rest.strip_prefix(b"/"),
     }

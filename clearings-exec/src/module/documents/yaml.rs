@@ -191,7 +191,7 @@ fn merge(object: JsObject, merged: &[JsValue], context: &mut Context) -> Step<Js
 
 /// What a plain scalar stands for in the core schema, unless that is text.
 fn resolve(text: &str) -> Option<JsValue> {
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let unsigned = text.trim_prefix(['-', '+']);
     let only = |digits: &str, radix| digits.chars().all(|digit| digit.is_digit(radix));
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(JsValue::null()),

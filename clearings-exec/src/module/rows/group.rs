@@ -76,7 +76,7 @@ impl Groups {
         if self.fields.is_empty() {
             return 0;
         }
-        let (mut cells, mut hasher) = (SmallVec::<[Cell<'_>; 4]>::new(), FxHasher::default());
+        let (mut cells, mut hasher) = (SmallVec::<Cell<'_>, 4>::new(), FxHasher::default());
         for field in &self.fields {
             let cell = scan.cell(field);
             match cell.kind {

@@ -102,7 +102,7 @@ pub(super) const POWERS_OF_TEN: [i64; 19] = {
 /// The digits of a short number such as `-12.50`, and how many of them follow the point.
 #[inline]
 pub(super) fn short_decimal(plain: &str) -> Option<(i64, u32)> {
-    let unsigned = plain.strip_prefix('-').unwrap_or(plain).as_bytes();
+    let unsigned = plain.trim_prefix('-').as_bytes();
     if !(1..=18).contains(&unsigned.len()) {
         return None;
     }
@@ -153,7 +153,7 @@ impl Mark {
     }
 
     fn rewrite(self, text: &str) -> Result<Cow<'_, str>, Ambiguous> {
-        let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
+        let unsigned = text.trim_prefix(['-', '+', '−']);
         let sign = if text.starts_with(['-', '−']) { "-" } else { "" };
         let (digits, exponent) =
             unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));

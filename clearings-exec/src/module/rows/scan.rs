@@ -234,7 +234,7 @@ impl Scan {
 
     #[cold]
     fn unknown_field(&self, name: &str) -> Error {
-        let known = self.records.columns().map_or_else(String::new, |columns| match columns {
+        let known = self.records.columns().map_or_default(|columns| match columns {
             [] => " Only named groups are fields.".to_owned(),
             [only] if matches!(*self.rows.format, Format::Csv(_)) => format!(
                 " The one column is `{}`. If that is a title, pass over it with `skip`.",

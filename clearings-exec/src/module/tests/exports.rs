@@ -40,7 +40,7 @@ fn console_is_bounded() {
     world.value("console.warn('a', 1, [2n]); for (let i = 0; i < 999; i++) console.log('é'.repeat(9999))").unwrap();
     let notes = world.host.notes.take();
     assert!(matches!(&notes[0], Note::Console(line) if line == "a 1 [ 2n ]"), "{:?}", notes[0]);
-    assert!(matches!(&notes[1], Note::Console(line) if line.len() < 2010));
+    std::assert_matches!(&notes[1], Note::Console(line) if line.len() < 2010);
     assert_eq!(notes.len(), 201);
 }
 

@@ -263,8 +263,7 @@ const KINDS = {
     return pick(
       `btoa(${json(letters(4))})`,
       `atob(${json(text(0, 9, () => pick("a", "Q", "+", "/", "9", "aGk", pick("=", "==", " ", "\n", "-", "é"))))})`,
-      // Node 20 reads 128 to 159 as control characters, against the standard.
-      `new TextDecoder(${json(word("latin1 ascii windows-1252"))}).decode(new Uint8Array([${list(0, 4, () => pick(int(0, 127), int(160, 255)))}]))`,
+      `new TextDecoder(${json(word("latin1 ascii windows-1252"))}).decode(new Uint8Array([${list(0, 4, () => int(0, 255))}]))`,
       `[...new TextEncoder().encode(${json(letters(5))})]`,
       `{ const target = new Uint8Array(${int(0, 9)}); return [new TextEncoder().encodeInto(${json(letters(5))}, target), ...target] }`,
       `${decoder}.decode(${bytes()}${word(".buffer .subarray(1) ")})`,

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Cases {
-    /// Other releases of Node write some times and URLs differently.
+    /// Earlier releases of Node write some times and URLs differently.
     node_major: u32,
     /// Defines `show`, which turns what a function returns or throws into text.
     prelude: String,
@@ -36,10 +36,10 @@ fn compare(kind: &str, most_refused_percent: usize) {
         .env_clear()
         .envs([("PATH", setting("PATH", "").as_str()), ("TZ", "UTC"), ("LC_ALL", "en_US.UTF-8")])
         .output()
-        .expect("these tests need Node 20");
+        .expect("these tests need Node 26");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let Cases { node_major, prelude, cases } = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(node_major, 20, "these tests need Node 20 first on the PATH");
+    assert!(node_major >= 26, "these tests need Node 26 first on the PATH");
 
     let context = &mut Context::builder().host_hooks(Rc::new(Utc)).build().unwrap();
     super::install(context);

@@ -49,18 +49,17 @@ fn construction_and_subclasses_agree_with_node() {
     );
 }
 
-/// Node 20 has none of these methods.
 #[test]
-fn newer_methods_agree_with_stock_boa() {
-    let expression = "(() => {
+fn set_algebra_and_upserts_agree_with_node() {
+    assert_same_as_node(
+        r#"
         const sets = [[], [1], [3, 2, 1], [2, 4], [4, 5, 2, 1, 3]].map(members => new Set(members));
         const others = [...sets, new Map([[2, 0]]), [1], { size: -1 }];
-        const names = ['union', 'intersection', 'difference', 'symmetricDifference', 'isSubsetOf', 'isSupersetOf', 'isDisjointFrom'];
-        const run = f => { try { const r = f(); return r instanceof Set ? [...r] : r; } catch (e) { return e.name; } };
+        const names = ["union", "intersection", "difference", "symmetricDifference", "isSubsetOf", "isSupersetOf", "isDisjointFrom"];
+        const plain = result => result instanceof Set ? [...result] : result;
+        sets.forEach((a, i) => others.forEach((b, j) => names.forEach(name => check([i, name, j], () => plain(a[name](b))))));
         const map = Map.groupBy([1, 2, 3], (n, i) => (n + i) % 4);
-        return [sets.map(a => others.map(b => names.map(name => run(() => a[name](b))))),
-            map.getOrInsert(1, 0), map.getOrInsertComputed(7, key => key + 1), [...map]];
-    })()";
-    assert!(stock(expression).starts_with("[[["));
-    assert_eq!(repaired(expression), stock(expression));
+        check("map", () => [map.getOrInsert(1, 0), map.getOrInsertComputed(7, key => key + 1), [...map]]);
+        "#,
+    );
 }

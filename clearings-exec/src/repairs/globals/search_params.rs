@@ -89,7 +89,7 @@ impl Class for SearchParams {
             }
             _ => {
                 let text = text_argument(args, 0, context)?;
-                Query::parse(text.strip_prefix('?').unwrap_or(&text))
+                Query::parse(text.trim_prefix('?'))
             }
         };
         Ok(Self { query: Rc::new(RefCell::new(query)) })

@@ -107,8 +107,7 @@ impl Format {
     }
 
     fn text(&self, time_ms: f64) -> JsResult<JsValue> {
-        // V8 keeps the narrow space before AM and PM in the parts, and widens it in the text.
-        Ok(string(joined(self.parts(time_ms)?).replace('\u{202f}', " ")))
+        Ok(string(joined(self.parts(time_ms)?)))
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "a date drops a millisecond's fraction")]
@@ -135,9 +134,7 @@ impl Format {
             "d" => ("day", time.day().into()),
             "E" => ("weekday", time.weekday().to_sunday_one_offset().into()),
             "H" => ("hour", hour),
-            "K" => ("hour", hour % 12),
             "h" => ("hour", (hour + 11) % 12 + 1),
-            "k" => ("hour", (hour + 23) % 24 + 1),
             "m" => ("minute", time.minute().into()),
             "s" => ("second", time.second().into()),
             "p" => ("dayPeriod", hour / 12 + 1),
@@ -179,7 +176,7 @@ fn keys(caller: Caller, fraction: bool, options: &mut Options<'_>) -> JsResult<(
     time.push_str(&zone);
 
     let cycle = options.choice("hourCycle", &["h12", "h23"])?;
-    let clock = options.flag("hour12")?.map(|flag| if flag { "true" } else { "false" }).or(cycle);
+    let clock = options.flag("hour12")?.map(|flag| if flag { "h12" } else { "h23" }).or(cycle);
     if let Some(clock) = clock.filter(|_| !time.is_empty()) {
         time.extend(["/", clock]);
     }

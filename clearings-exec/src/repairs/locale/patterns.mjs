@@ -1,4 +1,4 @@
-// Prints patterns.tsv: how Node 20 writes dates and numbers in each supported locale.
+// Prints patterns.tsv: how Node 26 writes dates and numbers in each supported locale.
 //
 //     node patterns.mjs > patterns.tsv
 //
@@ -31,8 +31,6 @@ const FIELDS = {
 /** @type {Choice[]} */
 const CLOCKS = [
   ["", {}],
-  ["/true", { hour12: true }],
-  ["/false", { hour12: false }],
   ["/h12", { hourCycle: "h12" }],
   ["/h23", { hourCycle: "h23" }],
 ];
@@ -103,11 +101,7 @@ function datePattern(locale, options, lists) {
   const placeholders = probes[0].map(({ type, value }, at) => {
     if (type === "literal") return value;
     const letter = Object.keys(FIELDS).find((field) => FIELDS[field][0] === type) ?? "p";
-    if (letter === "h") {
-      const [midnight, afternoon] = [probes[1][at].value, probes[2][at].value].map(Number);
-      const clock = afternoon === 16 ? (midnight ? "k" : "H") : midnight ? "h" : "K";
-      return `{${clock}${value.length}}`;
-    }
+    if (letter === "h") return `{${probes[2][at].value === "16" ? "H" : "h"}${value.length}}`;
     if (/^\d+$/.test(value)) return `{${letter}${value.length === 2 ? 2 : 1}}`;
     const seen = letter + probes.map((parts) => parts[at].value).join();
     if (!lists.has(seen)) {

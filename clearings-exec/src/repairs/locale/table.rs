@@ -6,7 +6,7 @@
 //! | Key | Holds |
 //! |---|---|
 //! | `ynMsd2`, `Df` | A date: each option's letter and the first character of its value |
-//! | `hnm2`, `Ts/false` | A time, with `hour12` or `hourCycle` after the slash |
+//! | `hnm2`, `Ts/h23` | A time, with its `hourCycle` after the slash |
 //! | `ynMsd2+` | The date around a time, `{t0}` |
 //! | `Ma`, `Eb`, `pa`, `za` | Names of months, weekdays, halves of the day and UTC |
 //! | `percent`, `USD symbol` | What stands around the sign, `{-}`, and the digits, `{n}` |

@@ -73,7 +73,9 @@ impl Automaton {
         slots.fill(None);
         let found = self.regex.search_slots_with(&mut self.cache, &input, slots).is_some();
         if found {
-            groups.extend(slots.chunks_exact(2).map(|ends| Some(ends[0]?.get()..ends[1]?.get())));
+            groups.extend(
+                slots.as_chunks().0.iter().map(|&[start, end]| Some(start?.get()..end?.get())),
+            );
         }
         found
     }
@@ -124,6 +126,7 @@ impl Translation {
                     (BoundaryAssertionKind::End, true) => Look::EndLF,
                     (BoundaryAssertionKind::Boundary, _) => Look::WordAscii,
                     (BoundaryAssertionKind::NegativeBoundary, _) => Look::WordAsciiNegate,
+                    _ => return None,
                 }))
             }
             Term::Quantifier(repeat) => self.repetition(repeat, place),

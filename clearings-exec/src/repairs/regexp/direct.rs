@@ -180,9 +180,8 @@ impl Direct {
 
     #[inline]
     pub(super) fn groups(&self, groups: &mut Groups) {
-        let group =
-            |ends: &[usize]| (ends[1] != UNSET).then_some(Range { start: ends[0], end: ends[1] });
-        groups.extend(self.slots.chunks_exact(2).map(group));
+        let group = |&[start, end]: &[usize; 2]| (end != UNSET).then_some(Range { start, end });
+        groups.extend(self.slots.as_chunks().0.iter().map(group));
     }
 
     /// Where a match that starts at `at` ends.

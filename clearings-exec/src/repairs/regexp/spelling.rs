@@ -59,6 +59,10 @@ impl<'a> Spelling<'a> {
                 BoundaryAssertionKind::End => "$",
                 BoundaryAssertionKind::Boundary => r"\b",
                 BoundaryAssertionKind::NegativeBoundary => r"\B",
+                // The parser knows these proposed escapes. Regress calls them invalid, as Node does.
+                BoundaryAssertionKind::StartBuffer => r"\A",
+                BoundaryAssertionKind::EndBuffer => r"\z",
+                BoundaryAssertionKind::EndBufferOptionalNewline => r"\Z",
             }),
             Term::LookAroundAssertion(look) => {
                 let opening = match look.kind {

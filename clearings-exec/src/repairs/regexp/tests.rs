@@ -20,6 +20,17 @@ fn stock_faults_are_mended() {
 }
 
 #[test]
+fn escapes_that_are_only_proposed_are_invalid_as_on_node() {
+    assert_same_as_node(
+        r#"
+        for (const source of ["\\Aa", "a\\z", "a\\Z"]) for (const flags of ["", "u", "v"]) {
+          check([source, flags], () => ["a", "AazZ"].map(text => new RegExp(source, flags).test(text)));
+        }
+        "#,
+    );
+}
+
+#[test]
 fn the_last_match_is_refused_instead_of_being_undefined() {
     let expression = r"(/(\d+)/.test('a12'), RegExp.$1)";
     assert_eq!(stock(expression), "undefined");
@@ -79,7 +90,7 @@ fn random_patterns_agree_with_node_cold_and_warm() {
               search: () => text.search(re), split: () => text.split(re, pick([undefined, 2])),
               matchAll: () => [...text.matchAll(re)], plain: () => text.replace(re, "-"),
               template: () => text.replace(re, "<$1|$2$&$01$10$<n0>$`$$>"),
-              // Node 20 sometimes gives a callback "" for a group that took no part.
+              // Node sometimes gives a callback "" for a group that took no part.
               callback: () => text.replace(re, (...args) => show(args).replaceAll("undefined", `""`)),
             };
             for (const name in calls) {

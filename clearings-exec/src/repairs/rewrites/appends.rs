@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use super::Warning;
 use super::caches::REFLECTION;
 use super::growth::{Found, copies, property_name, shorten, stem, variable};
-use super::kinds::{Facts, Kind};
+use super::kinds::{Facts, Kind, member_name};
 use super::rope::SHORTEST;
 use super::tails::Tails;
 use super::template::Templates;
@@ -214,7 +214,7 @@ impl<'a> Appends<'a, '_> {
     /// Visits `items.forEach(item => ..)` or `items.reduce((text, item) => .., "")`, and says
     /// whether the call may give a rope. Gives `None` for any other call.
     fn visit_iteration(&mut self, call: &mut CallExpression<'a>) -> Option<bool> {
-        let method = call.callee.as_member_expression()?.static_property_name()?;
+        let method = member_name(call.callee.as_member_expression()?)?;
         let starts_as_text =
             call.arguments.get(1).and_then(Argument::as_expression).map(|it| self.facts.kind(it));
         let (callback, rest) = call.arguments.split_first_mut()?;

@@ -9,7 +9,7 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::{VisitMut, walk_mut};
 
 use super::HELPERS;
-use super::kinds::{Facts, listed};
+use super::kinds::{Facts, listed, member_name};
 use super::template::Templates;
 
 /// What a program needs in order to change the layout of objects behind the caches.
@@ -52,10 +52,9 @@ impl<'a> Caches<'a, '_> {
         }
     }
 
-    fn avoid_cache_in_pattern(&self, key: &mut PropertyKey<'a>, computed: &mut bool) {
+    fn avoid_cache_in_pattern(&self, key: &mut PropertyKey<'a>) {
         if let (true, PropertyKey::StaticIdentifier(name)) = (self.reads, &*key) {
             *key = PropertyKey::new_string_literal(name.span, name.name, None, self.js);
-            *computed = true;
         }
     }
 }
@@ -64,7 +63,7 @@ impl<'a> VisitMut<'a> for Caches<'a, '_> {
     fn visit_simple_assignment_target(&mut self, target: &mut SimpleAssignmentTarget<'a>) {
         walk_mut::walk_simple_assignment_target(self, target);
         if let Some(member) = target.as_member_expression_mut()
-            && (self.writes || member.static_property_name() == Some("length"))
+            && (self.writes || member_name(member) == Some("length"))
         {
             self.avoid_cache(member);
         }
@@ -73,7 +72,7 @@ impl<'a> VisitMut<'a> for Caches<'a, '_> {
     fn visit_member_expression(&mut self, member: &mut MemberExpression<'a>) {
         walk_mut::walk_member_expression(self, member);
         // The length of an array or a string is read without a cache.
-        let name = member.static_property_name().unwrap_or_default();
+        let name = member_name(member).unwrap_or_default();
         if self.reads && name != "length" || listed(INHERITED, name) {
             self.avoid_cache(member);
         }
@@ -81,7 +80,7 @@ impl<'a> VisitMut<'a> for Caches<'a, '_> {
 
     fn visit_binding_property(&mut self, property: &mut BindingProperty<'a>) {
         walk_mut::walk_binding_property(self, property);
-        self.avoid_cache_in_pattern(&mut property.key, &mut property.computed);
+        self.avoid_cache_in_pattern(&mut property.key);
     }
 
     fn visit_assignment_target_property_property(
@@ -89,7 +88,7 @@ impl<'a> VisitMut<'a> for Caches<'a, '_> {
         property: &mut AssignmentTargetPropertyProperty<'a>,
     ) {
         walk_mut::walk_assignment_target_property_property(self, property);
-        self.avoid_cache_in_pattern(&mut property.name, &mut property.computed);
+        self.avoid_cache_in_pattern(&mut property.name);
     }
 }
 

@@ -9,6 +9,7 @@ use oxc::span::{GetSpan, SPAN};
 use rustc_hash::FxHashSet;
 
 use super::growth::property_name;
+use super::kinds::key_name;
 use super::template::Templates;
 
 const FILL: &str = "#$$_fill";
@@ -52,7 +53,9 @@ struct Fields<'a, 't> {
 impl<'a> Fields<'a, '_> {
     fn may_be_written(&self, class: &Class<'a>) -> bool {
         let is_written = |field: &PropertyDefinition<'a>| {
-            field.key.name().is_some_and(|name| self.written.properties.contains(&*name))
+            field.key.name().is_some_and(|name| {
+                name.as_str().is_some_and(|name| self.written.properties.contains(name))
+            })
         };
         class.id.as_ref().is_some_and(|id| self.written.objects.contains(id.name.as_str()))
             || class.body.body.iter().any(|element| {
@@ -76,7 +79,7 @@ impl<'a> Fields<'a, '_> {
         let ClassElement::PropertyDefinition(field) = element else { return None };
         let value = must_move(field).then(|| field.value.take())??;
         let mark = if field.key.is_private_identifier() { "#" } else { "" };
-        let snippet = format!("this.{mark}{} = _0", field.key.name().unwrap_or_default());
+        let snippet = format!("this.{mark}{} = _0", key_name(&field.key).unwrap_or_default());
         let assignment = self.js.expression(value.span(), &snippet, [value]);
         Some(Statement::new_expression_statement(SPAN, assignment, self.js))
     }

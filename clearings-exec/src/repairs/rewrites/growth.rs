@@ -1,7 +1,5 @@
 //! Finds the variables and properties in which a program grows a string, for [`super::appends`].
 
-use std::borrow::Cow;
-
 use oxc::allocator::TakeIn;
 use oxc::ast::AstKind;
 use oxc::ast::ast::*;
@@ -10,7 +8,7 @@ use oxc::semantic::SymbolId;
 use oxc::span::{ContentEq, GetSpan};
 use rustc_hash::FxHashSet;
 
-use super::kinds::{Facts, Kind};
+use super::kinds::{Facts, Kind, key_name, member_name};
 use super::template::Templates;
 
 /// What an expression appends to: the `s` of `s + a + b`, `s.concat(a)` or `` `${s}a` ``.
@@ -74,7 +72,7 @@ pub(super) fn shorten<'a>(assignment: &mut AssignmentExpression<'a>, js: &Templa
 pub(super) fn property_name<'a>(member: &MemberExpression<'a>) -> &'a str {
     match member {
         MemberExpression::PrivateFieldExpression(it) => it.field.name.as_str(),
-        _ => member.static_property_name().unwrap_or_default(),
+        _ => member_name(member).unwrap_or_default(),
     }
 }
 
@@ -127,8 +125,7 @@ impl<'a> Survey<'a, '_> {
     }
 
     fn property(&mut self, key: &PropertyKey<'a>, value: Option<&Expression<'a>>) {
-        let name = key.name().filter(|_| key.is_identifier());
-        if let Some(Cow::Borrowed(name)) = name {
+        if let Some(name) = key_name(key).filter(|_| key.is_identifier()) {
             self.define(name, self.is_text(value));
         }
     }

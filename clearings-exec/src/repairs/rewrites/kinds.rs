@@ -1,8 +1,7 @@
 //! What can be told about a program without running it, so that the passes leave alone the code
 //! that cannot meet a fault.
 
-use std::borrow::Cow;
-
+use oxc::ast::StaticPropertyName;
 use oxc::ast::ast::*;
 use oxc::ast_visit::{Visit, walk};
 use oxc::semantic::{Scoping, SymbolId};
@@ -42,6 +41,17 @@ impl Kind {
 /// Whether a list of names, parted by spaces, has `name`.
 pub(super) fn listed(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
+}
+
+/// The `b` of `a.b` or `a["b"]`. No name that a pass looks for holds a lone surrogate.
+pub(super) fn member_name<'a>(member: &MemberExpression<'a>) -> Option<&'a str> {
+    member.static_property_name()?.as_str()
+}
+
+/// The name of a key that is an identifier or a string.
+pub(super) fn key_name<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {
+    let StaticPropertyName::Borrowed(name) = key.name()? else { return None };
+    name.as_str()
 }
 
 pub(super) struct Facts<'a, 's> {
@@ -229,7 +239,7 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
     fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
         let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left else {
             let member = assignment.left.as_member_expression();
-            self.facts.keys.extend(member.and_then(MemberExpression::static_property_name));
+            self.facts.keys.extend(member.and_then(member_name));
             return walk::walk_assignment_expression(self, assignment);
         };
         self.note(self.facts.symbol(name), self.facts.kind_assigned(assignment));
@@ -260,9 +270,7 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
     }
 
     fn visit_property_key(&mut self, key: &PropertyKey<'a>) {
-        if let Some(Cow::Borrowed(name)) = key.static_name() {
-            self.facts.keys.insert(name);
-        }
+        self.facts.keys.extend(key_name(key).filter(|_| !key.is_private_identifier()));
         walk::walk_property_key(self, key);
     }
 
@@ -271,7 +279,7 @@ impl<'a> Visit<'a> for Survey<'a, '_> {
     }
 
     fn visit_string_literal(&mut self, literal: &StringLiteral<'a>) {
-        self.facts.words.insert(literal.value.as_str());
+        self.facts.words.extend(literal.value.as_str());
     }
 
     fn visit_big_int_literal(&mut self, _: &BigIntLiteral<'a>) {

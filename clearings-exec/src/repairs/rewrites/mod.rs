@@ -51,7 +51,7 @@ pub(crate) fn apply<'a>(
     program: &mut Program<'a>,
     scoping: &mut Scoping,
 ) -> Vec<Warning> {
-    let js = &Templates::new(allocator);
+    let js = &Templates::new(allocator, program);
     scopes::rename_keywords(scoping);
     let facts = &Facts::gather(program, scoping);
 

@@ -9,7 +9,7 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::{VisitMut, walk_mut};
 use oxc::span::SPAN;
 
-use super::kinds::{Facts, Kind};
+use super::kinds::{Facts, Kind, member_name};
 use super::template::Templates;
 use crate::repairs::number::string_to_number;
 
@@ -31,7 +31,7 @@ impl<'a> Operators<'a, '_> {
     fn may_misread(&self, left: &Expression<'a>, right: &Expression<'a>) -> bool {
         let is_safe = |operand: &Expression<'a>| match operand {
             Expression::StringLiteral(it) => {
-                let text = JsString::from(it.value.as_str());
+                let text = JsString::from(&*it.value.encode_utf16().collect::<Vec<_>>());
                 text.to_number().is_nan() == string_to_number(text.as_str()).is_nan()
             }
             _ => operand.is_null() || self.facts.global(operand) == Some("undefined"),
@@ -56,8 +56,7 @@ impl<'a> Operators<'a, '_> {
 
     /// Prepares the right operand of `-`, `*`, `/` or `%`.
     fn right_operand(&self, operator: BinaryOperator, operand: &mut Expression<'a>) {
-        let property =
-            operand.as_member_expression().and_then(MemberExpression::static_property_name);
+        let property = operand.as_member_expression().and_then(member_name);
         let is_safe = property == Some("length") || self.facts.is_positive(operand);
         self.convert(operand, "plus");
         match operator {

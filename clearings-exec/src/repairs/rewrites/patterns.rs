@@ -48,7 +48,7 @@ impl<'a> Patterns<'a, '_> {
         let value =
             BindingPattern::new_assignment_pattern(SPAN, target, self.value(kept, default), js);
         let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
-        BindingProperty::new(SPAN, key, value, false, false, js)
+        BindingProperty::new(SPAN, key, value, false, js)
     }
 
     /// The same in an assignment.
@@ -70,9 +70,7 @@ impl<'a> Patterns<'a, '_> {
             SPAN, target, value, js,
         );
         let key = PropertyKey::new_static_identifier(SPAN, ABSENT, js);
-        AssignmentTargetProperty::new_assignment_target_property_property(
-            SPAN, key, value, false, js,
-        )
+        AssignmentTargetProperty::new_assignment_target_property_property(SPAN, key, value, js)
     }
 }
 
@@ -82,7 +80,7 @@ impl<'a> VisitMut<'a> for Patterns<'a, '_> {
         for mut property in pattern.properties.take_in(self.js) {
             let is_nested = property.value.get_binding_identifier().is_none();
             let is_faulty = is_nested && pattern.rest.is_some()
-                || property.computed && !property.value.is_binding_identifier();
+                || property.key.is_computed() && !property.value.is_binding_identifier();
             let second = is_faulty.then(|| self.split_binding(&mut property.value));
             pattern.properties.push(property);
             pattern.properties.extend(second);
@@ -94,7 +92,7 @@ impl<'a> VisitMut<'a> for Patterns<'a, '_> {
         for mut property in pattern.properties.take_in(self.js) {
             let mut second = None;
             if let AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) = &mut property
-                && (it.computed || pattern.rest.is_some())
+                && (it.name.is_computed() || pattern.rest.is_some())
                 && !it.binding.is_simple_assignment_target()
             {
                 second = Some(self.split_target(&mut it.binding));

@@ -31,10 +31,10 @@ impl<'a> Sums<'a, '_> {
             // After other text, a digit could lengthen an escape and a brace could open a part.
             Expression::StringLiteral(text)
                 if last.value.raw.is_empty()
-                    && !text.lone_surrogates
-                    && !text.value.contains('\r') =>
+                    && let Some(raw) = text.value.as_arena_str()
+                    && !raw.contains('\r') =>
             {
-                let value = TemplateElementValue { raw: text.value, cooked: Some(text.value) };
+                let value = TemplateElementValue { raw, cooked: Some(text.value) };
                 *last = TemplateElement::new_escape_raw(SPAN, value, true, js);
             }
             part => {

@@ -33,8 +33,8 @@ impl<'a> GetAllocator<'a> for Templates<'a> {
 }
 
 impl<'a> Templates<'a> {
-    pub(super) fn new(allocator: &'a Allocator) -> Self {
-        Self { ast: AstBuilder::new(allocator), names: Cell::new(0) }
+    pub(super) fn new(allocator: &'a Allocator, program: &Program<'a>) -> Self {
+        Self { ast: AstBuilder::from_program(allocator, program), names: Cell::new(0) }
     }
 
     /// A name that nothing else has. One whose stem is `t` is a temporary.

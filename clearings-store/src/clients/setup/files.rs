@@ -84,7 +84,7 @@ impl Edit {
 
 fn make_folders(file: &Path, record: &mut Record) -> io::Result<()> {
     let missing: Vec<_> = file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
-    for folder in missing.into_iter().rev().filter(|folder| !folder.as_os_str().is_empty()) {
+    for folder in missing.into_iter().rev().filter(|folder| !folder.is_empty()) {
         fs::create_dir(folder)?;
         record.note_made(folder, "");
     }

@@ -55,7 +55,7 @@ fn split(content: &[u8]) -> Vec<(&[u8], bool)> {
     let lines = content.split_inclusive(|byte| *byte == b'\n');
     lines
         .map(|line| match line.strip_suffix(b"\n") {
-            Some(line) => (line.strip_suffix(b"\r").unwrap_or(line), true),
+            Some(line) => (line.trim_suffix(b"\r"), true),
             None => (line, false),
         })
         .collect()

@@ -14,7 +14,7 @@ impl<'a> FixtureWorld<'a> {
     /// A key of `git` that `history` does not speak of is its own id.
     fn find_commit(&self, rev: &str) -> Option<String> {
         let (git, history) = (&self.fixtures.git, &self.fixtures.history);
-        let tag = || history.tags.get(rev.strip_prefix("refs/tags/").unwrap_or(rev));
+        let tag = || history.tags.get(rev.trim_prefix("refs/tags/"));
         let head = || history.commits.first().map(|it| &it.id).filter(|_| rev == "HEAD");
         let mut ids = (history.commits.iter().map(|commit| &commit.id))
             .chain(history.refs.values())

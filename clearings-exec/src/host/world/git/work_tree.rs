@@ -9,7 +9,6 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 use clearings_core::{Failure, FailureCode, Problem, ProblemKind};
 use gix::ObjectId;
@@ -254,8 +253,7 @@ fn unless_gone<T>(found: io::Result<T>, path: &[u8]) -> Result<Option<T>, Failur
 
 /// Whether a file's content is the blob with this id.
 fn is_blob(mut file: &File, size: u64, id: ObjectId) -> bool {
-    let (kind, quiet, stop) =
-        (gix::objs::Kind::Blob, &mut gix::progress::Discard, &AtomicBool::new(false));
-    gix::objs::compute_stream_hash(id.kind(), kind, &mut file, size, quiet, stop)
+    let (kind, quiet) = (gix::objs::Kind::Blob, &mut gix::progress::Discard);
+    gix::objs::compute_stream_hash(id.kind(), kind, &mut file, size, quiet, || false)
         .is_ok_and(|hash| hash == id)
 }
