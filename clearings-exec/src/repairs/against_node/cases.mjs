@@ -116,7 +116,7 @@ function numberOptions() {
     currencyDisplay: maybe(0.2, word("symbol code narrowSymbol")),
     minimumIntegerDigits: maybe(0.1, int(0, 7)),
     minimumFractionDigits: maybe(0.3, int(0, 4)),
-    maximumFractionDigits: maybe(0.4, pick(int(0, 5), int(0, 21))),
+    maximumFractionDigits: maybe(0.4, pick(int(0, 5), int(0, 21), int(0, 101))),
     minimumSignificantDigits: maybe(0.08, int(1, 5)),
     maximumSignificantDigits: maybe(0.12, int(1, 22)),
     useGrouping: maybe(0.2, pick(true, false, "always", "auto", "min2")),
@@ -189,7 +189,7 @@ function value(depth) {
   )();
 }
 
-const bytes = () => `new Uint8Array([${maybe(0.2, word("239,187,191, 255,254, 254,255,"), "")}${list(0, 4, () => pick(int(0, 255), int(32, 126), "195,169", "240,159,152,128", "226,130"))}])`;
+const bytes = (marked = 0.2) => `new Uint8Array([${maybe(marked, word("239,187,191, 255,254, 254,255,"), "")}${list(0, 4, () => pick(int(0, 255), int(32, 126), "195,169", "240,159,152,128", "226,130"))}])`;
 
 const KINDS = {
   date_spellings: () => `${word("Date.parse +new(Date)")}(${json(dateText())})`,
@@ -267,7 +267,8 @@ const KINDS = {
       `[...new TextEncoder().encode(${json(letters(5))})]`,
       `{ const target = new Uint8Array(${int(0, 9)}); return [new TextEncoder().encodeInto(${json(letters(5))}, target), ...target] }`,
       `${decoder}.decode(${bytes()}${word(".buffer .subarray(1) ")})`,
-      `{ const d = ${decoder}; return d.decode(${bytes()}, {stream: true}) + d.decode(${bytes()}) + d.encoding }`,
+      // Against the standard, Node drops a byte order mark that follows a first piece of one broken character.
+      `{ const d = ${decoder}; return d.decode(${bytes()}, {stream: true}) + d.decode(${bytes(0)}) + d.encoding }`,
     );
   },
   clones: () => `{ const shared = {}, bytes = new Uint8Array([1, 2, 3]); shared.self = shared; const v = ${value(3)}; return [structuredClone(v), shared] }`,

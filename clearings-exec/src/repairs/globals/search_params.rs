@@ -83,7 +83,7 @@ impl Class for SearchParams {
 
     fn construct(args: &[JsValue], context: &mut Context) -> JsResult<Self> {
         let query = match args.get_or_undefined(0) {
-            source if source.is_null_or_undefined() => Query::parse(""),
+            source if source.is_undefined() => Query::parse(""),
             source if source.is_object() => {
                 Query { pairs: pairs(source, context)?, changed: false }
             }

@@ -34,18 +34,19 @@ pub(super) struct Rounding {
 }
 
 impl Rounding {
-    /// `usual` is the least and the most fraction digits of the style.
+    /// `usual` is the least and the most fraction digits of the style, in standard notation.
     pub(super) fn new(options: &mut Options<'_>, usual: (u8, u8), compact: bool) -> JsResult<Self> {
         options.choice("roundingIncrement", &["1"])?;
         options.choice("roundingPriority", &["auto"])?;
+        let usual = if compact { (0, 3) } else { usual };
         let significant = (
             options.count("minimumSignificantDigits", 1..=21)?,
             options.count("maximumSignificantDigits", 1..=21)?,
         );
         let precision = match significant {
             (None, None) => match (
-                options.count("minimumFractionDigits", 0..=20)?,
-                options.count("maximumFractionDigits", 0..=20)?,
+                options.count("minimumFractionDigits", 0..=100)?,
+                options.count("maximumFractionDigits", 0..=100)?,
             ) {
                 (None, None) if compact => Precision::Compact,
                 (least, Some(most)) => {

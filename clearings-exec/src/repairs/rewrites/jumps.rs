@@ -58,6 +58,8 @@ impl<'a> Jumps<'a, '_> {
     fn resolve(&self, label: &mut LabelIdentifier<'a>) -> Option<usize> {
         let index = self.around.iter().rposition(|target| target.labels.contains(&label.name))?;
         label.name = *self.around[index].labels.last()?;
+        // The printer would go by the label that it was first bound to.
+        label.label_id.set(None);
         Some(index)
     }
 }
