@@ -59,6 +59,7 @@ fn hint_for_global(name: &str) -> Option<String> {
         "Buffer" => {
             "Use `TextEncoder`, `TextDecoder`, `atob` and `btoa`, or `file(path)` from \"clearings\"."
         }
+        "Temporal" => "Use `Date`, with `Intl.DateTimeFormat` for time zones.",
         "crypto" => "Hash with `source(text).sha256()` from \"clearings\".",
         "setTimeout" | "setInterval" | "setImmediate" | "performance" => {
             "The clock stands still during a run, and the functions of \"clearings\" need no waiting."

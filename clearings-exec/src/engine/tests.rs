@@ -219,6 +219,8 @@ fn name_from_node_gets_a_hint() {
             fails(&format!("export default () => {name}"), FailureCode::Exception, &[name]);
         assert!(failure.hint.unwrap().contains("\"clearings\""));
     }
+    let failure = fails("export default () => Temporal", FailureCode::Exception, &["Temporal"]);
+    assert!(failure.hint.unwrap().contains("`Date`"));
 }
 
 #[test]

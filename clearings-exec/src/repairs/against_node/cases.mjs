@@ -159,7 +159,8 @@ const urlText = () =>
 function urlChange() {
   const [part, value] = pick(
     ["pathname", pathText()],
-    ["search", queryText()],
+    // Against the standard, Node drops a lone "?" if searchParams has just changed.
+    ["search", queryText().replace(/^\?$/, "")],
     ["hash", pathText()],
     ["hostname", hostText()],
     ["host", hostText() + word(":81 :443 ")],

@@ -195,7 +195,7 @@ impl Parts {
 
     fn read_word(&mut self, word: &[u8], after: &[u8]) -> Result<(), Unread> {
         match (word, Zone::named(word)) {
-            (b"am" | b"pm", _) if self.clock.is_some() => {
+            (b"am" | b"pm", _) if self.clock.is_some() || self.unclear => {
                 self.half_day = Some(if word == b"am" { 0 } else { 12 });
             }
             (_, Some(zone)) if self.has_digits() => self.zone = Some(zone),

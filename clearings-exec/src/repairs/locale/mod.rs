@@ -27,8 +27,9 @@ use super::refusal::unsupported;
 use super::replace;
 
 /// The members of `Intl` that throw, each with what to write instead.
-const REFUSED: [(&str, &str); 8] = [
+const REFUSED: [(&str, &str); 9] = [
     ("DisplayNames", "Keep the names in an object of your own."),
+    ("DurationFormat", "Divide the milliseconds and add the units yourself."),
     ("ListFormat", "Use `items.join(\", \")`."),
     ("Locale", "Pass the locale as a string."),
     ("PluralRules", "Write `count === 1 ? one : other`."),

@@ -87,7 +87,7 @@ impl Format {
             Some(value) if value.is_boolean() => 4,
             _ => match options.choice("useGrouping", &["auto", "always", "min2"])? {
                 Some("min2") => 5,
-                None if compact => 5,
+                None | Some("auto") if compact => 5,
                 _ => 4,
             },
         };

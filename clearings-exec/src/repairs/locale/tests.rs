@@ -26,6 +26,7 @@ fn what_is_not_implemented_is_refused_by_name() {
         ("new Date(0).toLocaleString('en', {timeZone: 'Asia/Tokyo', timeStyle: 'long'})", "Naming"),
         ("new Date(0).toLocaleString('en', {year: 'numeric', day: 'numeric'})", "combination"),
         ("'a'.localeCompare('b', 'de-u-co-phonebk')", "\"de-u-co-phonebk\""),
+        ("new Date(0).toLocaleString('en', {timeZone: '+05:30'})", "An offset"),
         ("'i'.toLocaleUpperCase('tr')", "\"tr\""),
         ("new Intl.PluralRules('en')", "Intl.PluralRules"),
     ] {
