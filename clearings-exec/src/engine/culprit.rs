@@ -7,6 +7,7 @@ use oxc::ast::ast::*;
 use oxc::ast_visit::Visit;
 use oxc::parser::{ParseOptions, Parser};
 use oxc::span::{GetSpan, SourceType};
+use rustc_hash::FxHashMap;
 
 use super::positions::Place;
 use crate::module::EXPORTS;
@@ -31,7 +32,7 @@ pub(super) fn explain(failure: &mut Failure, code: &str, place: Option<Place>) {
     let allocator = Allocator::default();
     let options = ParseOptions { preserve_parens: false, ..ParseOptions::default() };
     let parsed = Parser::new(&allocator, code, SourceType::mjs()).with_options(options).parse();
-    let mut search = Search { fault, offset, message: None };
+    let mut search = Search { fault, offset, message: None, kept: FxHashMap::default() };
     search.visit_program(&parsed.program);
     if let Some(message) = search.message {
         let class = if matches!(fault, Fault::Early) { "ReferenceError" } else { "TypeError" };
@@ -91,28 +92,37 @@ struct Search {
     fault: Fault,
     offset: u32,
     message: Option<String>,
+    /// What each of the rewrites' temporaries was last given.
+    kept: FxHashMap<String, String>,
 }
 
 impl Search {
     fn call(&mut self, callee: &Expression<'_>) {
         match (self.fault, callee.as_member_expression()) {
             (Fault::NotCallable(kind), _) => {
-                self.message = Some(format!("{} is not a {kind}", describe(callee)));
+                self.message = Some(format!("{} is not a {kind}", self.describe(callee)));
             }
-            (Fault::Missing, Some(member)) => self.access(member.object(), &describe(callee)),
+            (Fault::Missing, Some(member)) => self.access(member.object(), &self.describe(callee)),
             (Fault::Missing, None) | (Fault::Early, _) => {}
         }
     }
 
     fn access(&mut self, object: &Expression<'_>, whole: &str) {
         if matches!(self.fault, Fault::Missing) {
-            self.message = Some(format!("{} is undefined or null in {whole}", describe(object)));
+            self.message =
+                Some(format!("{} is undefined or null in {whole}", self.describe(object)));
         }
     }
 }
 
 impl<'a> Visit<'a> for Search {
     fn enter_node(&mut self, node: AstKind<'a>) {
+        if let AstKind::AssignmentExpression(it) = node
+            && let AssignmentTarget::AssignmentTargetIdentifier(name) = &it.left
+            && name.name.strip_prefix(HELPERS).is_some_and(|stem| stem.starts_with('t'))
+        {
+            self.kept.insert(name.name.to_string(), self.describe(&it.right));
+        }
         let offset = self.offset;
         match node {
             AstKind::AssignmentExpression(it) if matches!(self.fault, Fault::Early) => {
@@ -128,7 +138,7 @@ impl<'a> Visit<'a> for Search {
                         Fault::Missing => {
                             self.message = Some(format!(
                                 "{} was given undefined or null",
-                                describe(&call.callee)
+                                self.describe(&call.callee)
                             ));
                         }
                         Fault::Early => {}
@@ -137,28 +147,28 @@ impl<'a> Visit<'a> for Search {
             }
             AstKind::NewExpression(new) if new.span.start == offset => self.call(&new.callee),
             AstKind::StaticMemberExpression(it) if it.property.span.start == offset => {
-                self.access(&it.object, &format!("{}.{}", describe(&it.object), it.property.name));
+                self.access(
+                    &it.object,
+                    &format!("{}.{}", self.describe(&it.object), it.property.name),
+                );
             }
             AstKind::ComputedMemberExpression(it) if it.expression.span().start == offset => {
-                self.access(&it.object, &describe_element(it));
+                self.access(&it.object, &self.describe_element(it));
             }
             AstKind::AssignmentExpression(it) if it.span.start == offset => {
                 match (it.left.as_member_expression(), &it.right) {
-                    (Some(member), _) => self.access(member.object(), &describe_member(member)),
+                    (Some(member), _) => {
+                        self.access(member.object(), &self.describe_member(member))
+                    }
                     (None, Expression::CallExpression(call)) => self.call(&call.callee),
                     (None, Expression::ChainExpression(_)) => {
                         let fault = match self.fault {
                             Fault::NotCallable(_) => "a call of what is not a function",
                             _ => "a property of undefined or null",
                         };
-                        self.message = Some(format!("{fault} in {}", describe(&it.right)));
+                        self.message = Some(format!("{fault} in {}", self.describe(&it.right)));
                     }
                     _ => {}
-                }
-            }
-            AstKind::UpdateExpression(it) if it.span.start == offset => {
-                if let Some(member) = it.argument.as_member_expression() {
-                    self.access(member.object(), &describe_member(member));
                 }
             }
             _ => {}
@@ -166,46 +176,58 @@ impl<'a> Visit<'a> for Search {
     }
 }
 
-/// An expression in short, as its author wrote it before the rewrites.
-fn describe(expression: &Expression<'_>) -> String {
-    match expression {
-        Expression::Identifier(name) => name.name.trim_start_matches(HELPERS).to_owned(),
-        Expression::ThisExpression(_) => "this".to_owned(),
-        Expression::NumericLiteral(number) => number.value.to_string(),
-        Expression::CallExpression(call) => match call.callee.as_member_expression() {
-            Some(member) if member.object().is_specific_id(HELPERS) => "(...)".to_owned(),
-            _ => format!("{}(...)", describe(&call.callee)),
-        },
-        Expression::AssignmentExpression(assignment) => describe(&assignment.right),
-        Expression::ConditionalExpression(it) if it.alternate.is_identifier_reference() => {
-            describe(&it.alternate)
+impl Search {
+    /// An expression in short, as its author wrote it before the rewrites.
+    fn describe(&self, expression: &Expression<'_>) -> String {
+        match expression {
+            Expression::Identifier(name) => match self.kept.get(name.name.as_str()) {
+                Some(value) => value.clone(),
+                None => name.name.trim_prefix(HELPERS).to_owned(),
+            },
+            Expression::ThisExpression(_) => "this".to_owned(),
+            Expression::NumericLiteral(number) => number.value.to_string(),
+            Expression::CallExpression(call) => match call.callee.as_member_expression() {
+                Some(member) if member.object().is_specific_id(HELPERS) => "(...)".to_owned(),
+                _ => format!("{}(...)", self.describe(&call.callee)),
+            },
+            Expression::AssignmentExpression(assignment) => self.describe(&assignment.right),
+            Expression::ConditionalExpression(it) if it.alternate.is_identifier_reference() => {
+                self.describe(&it.alternate)
+            }
+            Expression::ChainExpression(chain) => match &chain.expression {
+                ChainElement::CallExpression(call) => {
+                    format!("{}(...)", self.describe(&call.callee))
+                }
+                element => element
+                    .as_member_expression()
+                    .map(|it| self.describe_member(it))
+                    .unwrap_or_default(),
+            },
+            _ => expression
+                .as_member_expression()
+                .map_or_else(|| "(...)".to_owned(), |it| self.describe_member(it)),
         }
-        Expression::ChainExpression(chain) => match &chain.expression {
-            ChainElement::CallExpression(call) => format!("{}(...)", describe(&call.callee)),
-            element => element.as_member_expression().map(describe_member).unwrap_or_default(),
-        },
-        _ => expression.as_member_expression().map_or_else(|| "(...)".to_owned(), describe_member),
     }
-}
 
-fn describe_member(member: &MemberExpression<'_>) -> String {
-    let object = member.object();
-    match member {
-        MemberExpression::StaticMemberExpression(it) => {
-            format!("{}.{}", describe(object), it.property.name)
+    fn describe_member(&self, member: &MemberExpression<'_>) -> String {
+        let object = member.object();
+        match member {
+            MemberExpression::StaticMemberExpression(it) => {
+                format!("{}.{}", self.describe(object), it.property.name)
+            }
+            MemberExpression::PrivateFieldExpression(it) => {
+                format!("{}.#{}", self.describe(object), it.field.name)
+            }
+            MemberExpression::ComputedMemberExpression(it) => self.describe_element(it),
         }
-        MemberExpression::PrivateFieldExpression(it) => {
-            format!("{}.#{}", describe(object), it.field.name)
-        }
-        MemberExpression::ComputedMemberExpression(it) => describe_element(it),
     }
-}
 
-fn describe_element(member: &ComputedMemberExpression<'_>) -> String {
-    match &member.expression {
-        Expression::StringLiteral(key) => {
-            format!("{}.{}", describe(&member.object), key.value.display())
+    fn describe_element(&self, member: &ComputedMemberExpression<'_>) -> String {
+        match &member.expression {
+            Expression::StringLiteral(key) => {
+                format!("{}.{}", self.describe(&member.object), key.value.display())
+            }
+            key => format!("{}[{}]", self.describe(&member.object), self.describe(key)),
         }
-        key => format!("{}[{}]", describe(&member.object), describe(key)),
     }
 }

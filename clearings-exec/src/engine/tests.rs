@@ -188,6 +188,7 @@ fn engine_error_names_its_culprit_and_line() {
         ("return o.none.id;", "o.none is undefined or null in o.none.id"),
         ("o.none[0] = 1;", "o.none is undefined or null in o.none[0]"),
         ("o.none.n++;", "o.none is undefined or null in o.none.n"),
+        ("o.none[o.list[0]] -= 1;", "o.none is undefined or null in o.none[o.list[0]]"),
         ("o?.none.id;", "undefined or null in o.none.id"),
         ("Object.keys(o.none);", "Object.keys was given undefined or null"),
         ("const { id } = o.none;", "o.none is undefined or null"),

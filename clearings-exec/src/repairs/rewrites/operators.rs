@@ -106,13 +106,9 @@ impl<'a> Operators<'a, '_> {
         None
     }
 
-    fn assignment(&self, assignment: &mut AssignmentExpression<'a>) {
+    /// What reads `target` again. The object and the key of a property are still evaluated once.
+    fn reread(&self, target: &mut SimpleAssignmentTarget<'a>) -> Option<Expression<'a>> {
         let js = self.js;
-        let Some(operator) = assignment.operator.to_binary_operator() else { return };
-        if operator == BinaryOperator::Addition || !operator.is_arithmetic() {
-            return;
-        }
-        // `a -= b` becomes `a = a - b`, with the object and the key of a property evaluated once.
         let keep = |part: &mut Expression<'a>| {
             if matches!(part, Expression::Super(_)) {
                 return Expression::new_super(SPAN, js);
@@ -121,9 +117,9 @@ impl<'a> Operators<'a, '_> {
             js.wrap(part, &format!("{name} = _0"));
             js.expression(SPAN, name, [])
         };
-        let old = match &mut assignment.left {
-            AssignmentTarget::AssignmentTargetIdentifier(name) => js.read(name),
-            AssignmentTarget::StaticMemberExpression(it) => {
+        Some(match target {
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(name) => js.read(name),
+            SimpleAssignmentTarget::StaticMemberExpression(it) => {
                 Expression::new_static_member_expression(
                     it.span,
                     keep(&mut it.object),
@@ -132,11 +128,11 @@ impl<'a> Operators<'a, '_> {
                     js,
                 )
             }
-            AssignmentTarget::ComputedMemberExpression(it) => {
+            SimpleAssignmentTarget::ComputedMemberExpression(it) => {
                 let (object, key) = (keep(&mut it.object), keep(&mut it.expression));
                 Expression::new_computed_member_expression(it.span, object, key, false, js)
             }
-            AssignmentTarget::PrivateFieldExpression(it) => {
+            SimpleAssignmentTarget::PrivateFieldExpression(it) => {
                 Expression::new_private_field_expression(
                     it.span,
                     keep(&mut it.object),
@@ -145,8 +141,54 @@ impl<'a> Operators<'a, '_> {
                     js,
                 )
             }
-            _ => return,
-        };
+            _ => return None,
+        })
+    }
+
+    /// Makes a number of what `++` or `--` is about to change.
+    fn update(&self, expression: &mut Expression<'a>) -> Option<Expression<'a>> {
+        let js = self.js;
+        let Expression::UpdateExpression(update) = expression else { return None };
+        if let SimpleAssignmentTarget::AssignmentTargetIdentifier(name) = &update.argument {
+            if self.facts.kind_of_name(name) == Kind::Number {
+                return None;
+            }
+            let convert =
+                js.assign(name, js.expression(name.span, "$$_.numeric(_0)", [js.read(name)]));
+            let (span, name) = (name.span, js.read(name));
+            let parts = [name, convert, expression.take_in(js)];
+            return Some(js.expression(span, "typeof _0 === 'number' || _1, _2", parts));
+        }
+        let (span, sign) = (update.span, update.operator.as_str());
+        let (old, kept) = (self.reread(&mut update.argument)?, js.name("t"));
+        let number = format!("typeof ({kept} = _0) === 'number' || ({kept} = $$_.numeric({kept}))");
+        let before = (!update.prefix).then(|| js.name("t"));
+        let step = before
+            .map_or_else(|| format!("{sign}{kept}"), |it| format!("{it} = {kept}, {sign}{kept}"));
+        let new = js.expression(span, &format!("{number}, {step}"), [old]);
+        let target = update.argument.take_in(js).into();
+        let mut write = Expression::new_assignment_expression(
+            span,
+            AssignmentOperator::Assign,
+            target,
+            new,
+            js,
+        );
+        if let Some(before) = before {
+            js.wrap(&mut write, &format!("_0, {before}"));
+        }
+        Some(write)
+    }
+
+    fn assignment(&self, assignment: &mut AssignmentExpression<'a>) {
+        let js = self.js;
+        let Some(operator) = assignment.operator.to_binary_operator() else { return };
+        if operator == BinaryOperator::Addition || !operator.is_arithmetic() {
+            return;
+        }
+        // `a -= b` becomes `a = a - b`.
+        let target = assignment.left.as_simple_assignment_target_mut();
+        let Some(old) = target.and_then(|target| self.reread(target)) else { return };
         let right = assignment.right.take_in(js);
         assignment.operator = AssignmentOperator::Assign;
         assignment.right =
@@ -169,18 +211,7 @@ impl<'a> Operators<'a, '_> {
                 }
                 _ => None,
             },
-            Expression::UpdateExpression(update) => match &update.argument {
-                SimpleAssignmentTarget::AssignmentTargetIdentifier(name)
-                    if !update.prefix && self.facts.kind_of_name(name) != Kind::Number =>
-                {
-                    let convert = js
-                        .assign(name, js.expression(name.span, "$$_.numeric(_0)", [js.read(name)]));
-                    let (span, name) = (name.span, js.read(name));
-                    let parts = [name, convert, expression.take_in(js)];
-                    Some(js.expression(span, "typeof _0 === 'number' || _1, _2", parts))
-                }
-                _ => None,
-            },
+            Expression::UpdateExpression(_) => self.update(expression),
             _ => None,
         };
         if let Some(replacement) = replacement {
@@ -188,10 +219,13 @@ impl<'a> Operators<'a, '_> {
         }
     }
 
-    /// Visits an expression whose value nothing uses, where `x++` needs no mending.
+    /// Visits an expression whose value nothing uses, where `x++` can be the cheaper `++x`.
     fn visit_discarded(&mut self, expression: &mut Expression<'a>) {
         match expression {
-            Expression::UpdateExpression(update) => self.visit_update_expression(update),
+            Expression::UpdateExpression(update) => {
+                update.prefix = true;
+                self.visit_expression(expression);
+            }
             Expression::SequenceExpression(sequence) => {
                 sequence.expressions.iter_mut().for_each(|it| self.visit_discarded(it));
             }
@@ -271,5 +305,14 @@ mod tests {
     #[test]
     fn postfix_update_yields_a_number() {
         mended("let s = '5'; return [s++, s]", "[5,6]");
+    }
+
+    #[test]
+    fn update_reads_text_as_node_does() {
+        mended("let s = '-inf'; s++; return String(s)", r#""NaN""#);
+        mended(
+            "const o = ['-inf', '5', 1n]; let i = 0; return [o[i++]++, o[i++]--, ++o[i++], o, i].join()",
+            r#""NaN,5,2,NaN,4,2,3""#,
+        );
     }
 }
